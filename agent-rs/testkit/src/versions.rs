@@ -1,0 +1,52 @@
+//! Every version that the tests and tasks pin, with the Maven coordinates that carry it.
+//!
+//! Coordinates are `group:artifact:version`, with an optional `:classifier`.
+
+/// The Java releases that the full test run covers.
+pub const JAVA_RELEASES: [u32; 2] = [17, 25];
+
+pub const ASPECTJ: &str = "1.9.27";
+pub const ASPECTJ_RUNTIME: &str = "org.aspectj:aspectjrt:1.9.27";
+pub const ASPECTJ_TOOLS: &str = "org.aspectj:aspectjtools:1.9.27";
+pub const ASPECTJ_WEAVER: &str = "org.aspectj:aspectjweaver:1.9.27";
+
+pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.16:runtime";
+/// Needs its dependencies: fetch it with [`crate::maven::classpath`].
+pub const JACOCO_CLI: &str = "org.jacoco:org.jacoco.cli:0.8.16";
+
+pub const JUNIT_4: &str = "junit:junit:4.13.2";
+/// One jar with the console launcher, Jupiter, Vintage and JUnit 4.
+pub const JUNIT_5_CONSOLE: &str = "org.junit.platform:junit-platform-console-standalone:1.14.5";
+/// One jar with the console launcher, Jupiter, Vintage and JUnit 4.
+pub const JUNIT_6_CONSOLE: &str = "org.junit.platform:junit-platform-console-standalone:6.1.3";
+pub const TESTNG: &str = "org.testng:testng:7.12.0";
+
+pub const MAVEN_DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
+
+/// The last release that runs on JDK 17.
+pub const GOOGLE_JAVA_FORMAT: &str =
+    "com.google.googlejavaformat:google-java-format:1.28.0:all-deps";
+/// The last release that runs on JDK 17.
+pub const CHECKSTYLE: &str = "com.puppycrawl.tools:checkstyle:12.3.1";
+pub const TYPESCRIPT: &str = "5.9.3";
+
+/// A Gradle release, as each of its two sources names it.
+#[derive(Clone, Copy, Debug)]
+pub struct GradleRelease {
+    pub version: &'static str,
+    pub conda_version: &'static str,
+    /// The published checksum of `gradle-<version>-bin.zip`.
+    pub sha256: &'static str,
+}
+
+pub const GRADLE: GradleRelease = GradleRelease {
+    version: "9.3.1",
+    conda_version: "9.3.1",
+    sha256: "b266d5ff6b90eada6dc3b20cb090e3731302e553a27c5d3e4df1f0d76beaff06",
+};
+
+pub const OLDER_GRADLE: GradleRelease = GradleRelease {
+    version: "8.9",
+    conda_version: "8.9.0",
+    sha256: "d725d707bfabd4dfdc958c624003b3c80accc03f7037b5122c4b1d0ef15cecab",
+};
