@@ -1,0 +1,23 @@
+//! The run record: what one test JVM saw, how that is stored, and how several JVMs' records merge.
+//!
+//! It must not know how probes are placed, what an analysis makes of a hit, or anything about the
+//! inside of a class file. A hit is a [`Point`] in the recorded bytes, so that a later release can
+//! read it whatever its own probes look like.
+
+mod error;
+mod folder;
+mod format;
+mod merge;
+mod point;
+mod reader;
+mod run;
+mod writer;
+
+pub use error::Error;
+pub use folder::{discard, discard_reported, mark_reported, read};
+pub use point::{ClassId, Definition, Point, PointId, Site};
+pub use run::{
+    Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run, Test,
+    Unmeasured, Weaver,
+};
+pub use writer::Writer;

@@ -1,0 +1,66 @@
+//! What a hit means. The order of fields and variants here is part of the stored format.
+
+use serde::{Deserialize, Serialize};
+
+/// One distinct content of a class file. In a [`Run`](crate::Run), an index into `classes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClassId(pub u32);
+
+/// In a [`Run`](crate::Run), an index into `points`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PointId(pub u32);
+
+/// One instruction of a class, as the agent got it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Site {
+    pub class: ClassId,
+    /// The method's index in the class file.
+    pub method: u16,
+    /// The instruction's index in the decoded code, not its offset.
+    pub instruction: u32,
+}
+
+/// Something that happened at least once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Point {
+    /// The instructions `start.instruction..end` began to run.
+    Stretch { start: Site, end: u32 },
+    /// A branch went from this instruction to that one.
+    Jump { from: Site, to: u32 },
+    /// A read saw the value that this definition left.
+    Pair { definition: Definition, used: Site },
+}
+
+/// Where the value of a state variable came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Definition {
+    /// Nothing has been written yet.
+    Default,
+    Write(Site),
+    /// The variable has more writers than a shadow can number.
+    Unnumbered,
+}
+
+impl Point {
+    /// The same point with other class ids, or `None` if `renumber` does not know one of them.
+    pub(crate) fn renumbered(self, renumber: impl Fn(ClassId) -> Option<ClassId>) -> Option<Self> {
+        let moved = |site: Site| renumber(site.class).map(|class| Site { class, ..site });
+        Some(match self {
+            Self::Stretch { start, end } => Self::Stretch {
+                start: moved(start)?,
+                end,
+            },
+            Self::Jump { from, to } => Self::Jump {
+                from: moved(from)?,
+                to,
+            },
+            Self::Pair { definition, used } => Self::Pair {
+                definition: match definition {
+                    Definition::Write(site) => Definition::Write(moved(site)?),
+                    other => other,
+                },
+                used: moved(used)?,
+            },
+        })
+    }
+}

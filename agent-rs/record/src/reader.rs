@@ -1,0 +1,115 @@
+//! Reads one JVM's record.
+
+use std::path::Path;
+
+use crate::format::{self, FORMAT, MAGIC, Next, kind};
+use crate::{Container, Ending, Error, Jvm, Point, PointId, RecordedClass, Run, Test};
+
+/// Reads a record as a run of one JVM, in the order in which it was written.
+pub fn parse(bytes: &[u8], path: &Path) -> Result<Run, Error> {
+    let mut reader = Reader::default();
+    let mut rest = frames(bytes, path)?;
+    loop {
+        let offset = bytes.len() - rest.len();
+        match format::next_frame(rest) {
+            Next::Frame {
+                kind,
+                payload,
+                rest: after,
+            } if reader.take(kind, payload).is_some() => {
+                rest = after;
+            }
+            Next::Incomplete if rest.is_empty() || !ends_in_order(rest) => break,
+            _ => {
+                reader.jvm.ending = Ending::Damaged {
+                    file: path.to_owned(),
+                    offset,
+                };
+                break;
+            }
+        }
+    }
+    reader.run.jvms.push(reader.jvm);
+    Ok(reader.run)
+}
+
+/// A damaged length makes a frame look unfinished. It is not, if the JVM went on to shut down.
+fn ends_in_order(rest: &[u8]) -> bool {
+    let mut last = Vec::new();
+    format::append_frame(&mut last, kind::FINISHED, |_| ());
+    rest.ends_with(&last)
+}
+
+/// What follows the header. A JVM killed while writing the header has left no frames.
+fn frames<'a>(bytes: &'a [u8], path: &Path) -> Result<&'a [u8], Error> {
+    let (magic, rest) = bytes.split_at(bytes.len().min(MAGIC.len()));
+    if !MAGIC.starts_with(magic) {
+        return Err(Error::NotARecord {
+            path: path.to_owned(),
+        });
+    }
+    let Some((found, rest)) = rest.split_first_chunk() else {
+        return Ok(&[]);
+    };
+    let found = u32::from_le_bytes(*found);
+    if found > FORMAT {
+        return Err(Error::NewerFormat {
+            path: path.to_owned(),
+            found,
+            known: FORMAT,
+        });
+    }
+    Ok(rest)
+}
+
+#[derive(Default)]
+struct Reader {
+    run: Run,
+    jvm: Jvm,
+}
+
+impl Reader {
+    /// `None` if the payload cannot be decoded or refers to something that has not appeared.
+    fn take(&mut self, kind: u8, payload: &[u8]) -> Option<()> {
+        match kind {
+            kind::JVM => self.jvm = postcard::from_bytes(payload).ok()?,
+            kind::CLASS => {
+                let (name, bytes): (String, &[u8]) = postcard::from_bytes(payload).ok()?;
+                self.run.classes.push(RecordedClass {
+                    name,
+                    bytes: bytes.to_vec(),
+                });
+            }
+            kind::POINTS => {
+                let classes = self.run.classes.len();
+                for point in postcard::from_bytes::<Vec<Point>>(payload).ok()? {
+                    point.renumbered(|class| ((class.0 as usize) < classes).then_some(class))?;
+                    self.run.points.push(point);
+                }
+            }
+            kind::TEST => {
+                let test: Test = postcard::from_bytes(payload).ok()?;
+                self.check(&test.hits)?;
+                self.run.tests.push(test);
+            }
+            kind::CONTAINER => {
+                let container: Container = postcard::from_bytes(payload).ok()?;
+                self.check(&container.hits)?;
+                self.run.containers.push(container);
+            }
+            kind::UNMEASURED => self
+                .run
+                .unmeasured
+                .push(postcard::from_bytes(payload).ok()?),
+            kind::FINISHED => self.jvm.ending = Ending::Finished,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn check(&self, hits: &[PointId]) -> Option<()> {
+        hits.iter()
+            .all(|hit| (hit.0 as usize) < self.run.points.len())
+            .then_some(())
+    }
+}
