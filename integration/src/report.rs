@@ -1,0 +1,91 @@
+//! Reads `report.json`.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+/// A `report.json`. Looking up a list that is not there panics, so no loop passes by being empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub json: Value,
+}
+
+impl Report {
+    /// Reads the report in an output folder, such as `target/pickglass`.
+    #[track_caller]
+    pub fn read(output: &Path) -> Self {
+        let path = output.join("report.json");
+        let bytes = match std::fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) => panic!("cannot read {}: {error}", path.display()),
+        };
+        Self {
+            json: serde_json::from_slice(&bytes).expect("report.json holds JSON"),
+        }
+    }
+
+    /// The list at a JSON pointer, such as `/lines/files`.
+    #[track_caller]
+    pub fn list(&self, pointer: &str) -> &[Value] {
+        match self.json.pointer(pointer) {
+            Some(Value::Array(items)) => items,
+            other => panic!("report.json has no list at {pointer}, but {other:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn tests(&self) -> &[Value] {
+        self.list("/tests")
+    }
+
+    #[track_caller]
+    pub fn unmeasured(&self) -> &[Value] {
+        self.list("/unmeasured")
+    }
+
+    #[track_caller]
+    pub fn associations(&self) -> &[Value] {
+        self.list("/dataflow/associations")
+    }
+
+    /// The def's line and the use's line of each covered association of a variable, sorted.
+    #[track_caller]
+    pub fn covered_pairs(&self, variable: &str) -> Vec<(u64, u64)> {
+        let mut pairs: Vec<_> = self.covered(variable).map(lines).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+
+    /// The names of the tests that cover a variable's association between two lines, sorted.
+    #[track_caller]
+    pub fn tests_covering(&self, variable: &str, pair: (u64, u64)) -> Vec<&str> {
+        let ids: Vec<_> = self
+            .covered(variable)
+            .filter(|association| lines(association) == pair)
+            .flat_map(|association| association["tests"].as_array().expect("a list of tests"))
+            .collect();
+        let mut names: Vec<_> = self
+            .tests()
+            .iter()
+            .filter(|test| ids.contains(&&test["id"]))
+            .map(|test| test["name"].as_str().expect("a test has a name"))
+            .collect();
+        names.sort_unstable();
+        names
+    }
+
+    fn covered(&self, variable: &str) -> impl Iterator<Item = &Value> {
+        self.associations()
+            .iter()
+            .filter(move |item| item["variable"] == variable && item["status"] == "covered")
+    }
+}
+
+fn lines(association: &Value) -> (u64, u64) {
+    let line = |end: &str| {
+        association[end]["line"]
+            .as_u64()
+            .expect("a place has a line")
+    };
+    (line("def"), line("use"))
+}
