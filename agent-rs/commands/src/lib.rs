@@ -1,0 +1,19 @@
+//! Settings, the command line, files and processes: this crate wires the analyses together.
+//!
+//! It must not know about JNI, nor decide anything that an analysis or the report can decide.
+//!
+//! Both the agent and the command line start with [`Project::load`], [`Settings::load`] and
+//! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
+
+mod command_line;
+mod document;
+mod paths;
+pub mod project;
+pub mod scope;
+pub mod settings;
+
+pub use command_line::main;
+pub use pickglass_report::message::Message;
+pub use project::Project;
+pub use scope::{Membership, Scope};
+pub use settings::{Analysis, Settings};

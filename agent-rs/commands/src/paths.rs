@@ -1,0 +1,45 @@
+//! Paths as users write them and as reports show them.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::Message;
+
+/// Removes `.` and `..` without asking the file system, since outputs need not exist yet.
+pub(crate) fn clean(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                result.pop();
+            }
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// The way from `base` to `path`, with `/` on every platform. Both must be absolute and clean.
+pub(crate) fn relative(base: &Path, path: &Path) -> String {
+    let common = base
+        .components()
+        .zip(path.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let up = base.components().skip(common).map(|_| "..".into());
+    let down = path
+        .components()
+        .skip(common)
+        .map(|part| part.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// `cannot read /some/file: Permission denied`.
+pub(crate) fn failure(verb: &str, path: &Path, cause: impl Into<io::Error>) -> Message {
+    Message::error(format!(
+        "cannot {verb} {}: {}",
+        path.display(),
+        cause.into()
+    ))
+}

@@ -1,0 +1,164 @@
+//! project.toml: what a build tool tells Pickglass about one module.
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use pickglass_report::message::Excerpt;
+
+use crate::document::Entry;
+use crate::{Message, paths};
+
+/// The version of project.toml that this release reads.
+const FORMAT: f64 = 1.0;
+
+const KEYS: &[&str] = &[
+    "format",
+    "module",
+    "tool",
+    "root",
+    "directory",
+    "output",
+    "records",
+    "classes",
+    "test-classes",
+    "sources",
+    "classpath",
+    "encoding",
+    "properties",
+];
+
+/// The build tool that wrote project.toml. It only decides how advice is worded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Maven,
+    Gradle,
+}
+
+/// One module. Every path is absolute.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// project.toml itself.
+    pub file: PathBuf,
+    pub module: String,
+    pub tool: Option<Tool>,
+    /// The build's top folder. Places are relative to it.
+    pub root: PathBuf,
+    /// The module's folder.
+    pub directory: PathBuf,
+    /// Where reports go.
+    pub output: PathBuf,
+    /// Never empty. The agent writes to the first; a report reads all.
+    pub records: Vec<PathBuf>,
+    /// Folders and jars of main classes.
+    pub classes: Vec<PathBuf>,
+    pub test_classes: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
+    /// The tests' class path.
+    pub classpath: Vec<PathBuf>,
+    /// Of the sources.
+    pub encoding: &'static Encoding,
+    /// Overrides of settings: each key without `pickglass.`, and its text.
+    pub properties: Vec<(String, String)>,
+}
+
+impl Project {
+    pub fn load(file: &Path) -> Result<Self, Message> {
+        let shown = file.display().to_string();
+        let document = Entry::read(file, shown.clone())?;
+        let absolute =
+            std::path::absolute(file).map_err(|cause| paths::failure("find", file, cause))?;
+        let file = paths::clean(&absolute);
+        let folder = file.parent().unwrap_or(&file).to_owned();
+        let entries = document.table()?;
+        let find = |key: &str| entries.iter().find(|entry| entry.key == key);
+
+        // A later format may have other keys, so its number is the more useful complaint.
+        if let Some(format) = find("format")
+            && format.number()? != FORMAT
+        {
+            return Err(format
+                .invalid("1 for this version of Pickglass")
+                .with_help("use the same version of the build plugin and of pickglass.jar"));
+        }
+        if let Some(unknown) = entries
+            .iter()
+            .find(|entry| !KEYS.contains(&entry.key.as_str()))
+        {
+            return Err(unknown.unknown_key(KEYS));
+        }
+        if find("format").is_none() {
+            return Err(Message::error("the key `format` is missing")
+                .at(Excerpt::Place {
+                    path: shown,
+                    line: None,
+                })
+                .with_help("start the file with `format = 1`"));
+        }
+
+        let resolve = |entry: &Entry| Ok::<_, Message>(paths::clean(&folder.join(entry.string()?)));
+        let path = |key| find(key).map(resolve).transpose();
+        let path_list = |key| match find(key) {
+            Some(entry) => entry.list()?.iter().map(resolve).collect(),
+            None => Ok(Vec::new()),
+        };
+
+        let directory = path("directory")?.unwrap_or_else(|| folder.clone());
+        let output = path("output")?.unwrap_or_else(|| folder.join("pickglass"));
+        let mut records = path_list("records")?;
+        if records.is_empty() {
+            records.push(output.join("records"));
+        }
+        let mut properties = Vec::new();
+        if let Some(table) = find("properties") {
+            read_properties(table, &mut properties)?;
+        }
+        Ok(Self {
+            module: match find("module") {
+                Some(entry) => entry.string()?.to_owned(),
+                None => directory
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+            },
+            tool: find("tool").map(read_tool).transpose()?,
+            root: path("root")?.unwrap_or_else(|| directory.clone()),
+            classes: path_list("classes")?,
+            test_classes: path_list("test-classes")?,
+            sources: path_list("sources")?,
+            classpath: path_list("classpath")?,
+            encoding: find("encoding").map_or(Ok(encoding_rs::UTF_8), read_encoding)?,
+            file,
+            directory,
+            output,
+            records,
+            properties,
+        })
+    }
+}
+
+fn read_tool(entry: &Entry) -> Result<Tool, Message> {
+    Ok([Tool::Maven, Tool::Gradle][entry.one_of("tool", &["maven", "gradle"])?])
+}
+
+fn read_encoding(entry: &Entry) -> Result<&'static Encoding, Message> {
+    Encoding::for_label_no_replacement(entry.string()?.as_bytes()).ok_or_else(|| {
+        entry.invalid("the name of an encoding, such as UTF-8, ISO-8859-1 or Shift_JIS")
+    })
+}
+
+/// A dotted key means the same with and without quotes, though TOML nests the latter.
+fn read_properties(table: &Entry, properties: &mut Vec<(String, String)>) -> Result<(), Message> {
+    for entry in table.table()? {
+        if entry.is_table() {
+            read_properties(entry, properties)?;
+        } else {
+            let key = entry
+                .name
+                .strip_prefix("properties.")
+                .unwrap_or(&entry.name);
+            properties.push((key.to_owned(), entry.string()?.to_owned()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! Which classes are measured. Names here are internal ones: `kettle/Kettle$Lid`.
+
+mod index;
+mod pattern;
+
+use std::io;
+
+pub use index::ClassIndex;
+pub(crate) use pattern::Pattern;
+
+use crate::{Message, Project, Settings};
+
+/// Packages that no `include` reaches, since the probes themselves run on them.
+const PLATFORM_PACKAGES: &[&str] = &["java/", "jdk/", "sun/", "com/sun/proxy/", "dev/pickglass/"];
+
+/// What marks the names of the subclasses that mocking and proxy libraries make at run time.
+const GENERATED_MARKS: &[&str] = &["$$", "$MockitoMock$", "$ByteBuddy$", "$HibernateProxy"];
+
+/// What Pickglass does with a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Membership {
+    Measured,
+    /// A test class, or a main class that the settings leave out. Its writes end a def.
+    Bystander,
+    Outside,
+}
+
+/// The project's classes, sorted by `include` and `exclude`.
+#[derive(Debug)]
+pub struct Scope {
+    main: ClassIndex,
+    tests: ClassIndex,
+    include: Vec<Pattern>,
+    exclude: Vec<Pattern>,
+}
+
+impl Scope {
+    /// Lists the main and test classes, without reading any.
+    pub fn open(project: &Project, settings: &Settings) -> Result<Self, Message> {
+        Ok(Self {
+            main: ClassIndex::open(&project.classes)?,
+            tests: ClassIndex::open(&project.test_classes)?,
+            include: settings.include.clone(),
+            exclude: settings.exclude.clone(),
+        })
+    }
+
+    pub fn membership(&self, name: &str) -> Membership {
+        let name = closure_host(name).unwrap_or(name);
+        let matches = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
+        let included = if self.main.contains(name) {
+            self.include.is_empty() || matches(&self.include)
+        } else if self.tests.contains(name) {
+            false
+        } else if matches(&self.include) && !self.is_beyond_include(name) {
+            true
+        } else {
+            return Membership::Outside;
+        };
+        if included && !matches(&self.exclude) {
+            Membership::Measured
+        } else {
+            Membership::Bystander
+        }
+    }
+
+    /// Whether `name` is a main, test or included class.
+    pub fn in_project(&self, name: &str) -> bool {
+        self.membership(name) != Membership::Outside
+    }
+
+    pub fn main_classes(&self) -> &ClassIndex {
+        &self.main
+    }
+
+    pub fn test_classes(&self) -> &ClassIndex {
+        &self.tests
+    }
+
+    /// The measured classes on disk for which `wanted` holds, with their bytes, sorted by name.
+    /// `include` can reach into the class path, so that is searched too.
+    pub fn read_measured(
+        &self,
+        project: &Project,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Vec<(String, io::Result<Vec<u8>>)> {
+        let dependencies = if self.include.is_empty() {
+            ClassIndex::default()
+        } else {
+            ClassIndex::open_class_path(&project.classpath)
+        };
+        let own = self.main.names().map(|name| (name, &self.main));
+        let others = dependencies
+            .names()
+            .filter(|name| !self.main.contains(name))
+            .map(|name| (name, &dependencies));
+        let mut classes: Vec<_> = own
+            .chain(others)
+            .filter(|(name, _)| wanted(name) && self.membership(name) == Membership::Measured)
+            .map(|(name, index)| (name.to_owned(), index.bytes(name)))
+            .collect();
+        classes.sort_by(|(a, _), (b, _)| a.cmp(b));
+        classes
+    }
+
+    /// For a class that is in neither index: whether it is the platform's or made at run time.
+    fn is_beyond_include(&self, name: &str) -> bool {
+        let has_indexed_outer = name
+            .match_indices('$')
+            .any(|(end, _)| self.main.contains(&name[..end]) || self.tests.contains(&name[..end]));
+        has_indexed_outer
+            || PLATFORM_PACKAGES
+                .iter()
+                .any(|package| name.starts_with(package))
+            || GENERATED_MARKS.iter().any(|mark| name.contains(mark))
+    }
+}
+
+/// The class that an around closure was made for. The load-time weaver's closures are in no folder.
+fn closure_host(name: &str) -> Option<&str> {
+    let (host, number) = name.rsplit_once("$AjcClosure")?;
+    number
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then_some(host)
+}

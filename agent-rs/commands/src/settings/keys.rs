@@ -1,0 +1,218 @@
+//! Every key of pickglass.toml, and the values that it takes.
+
+use super::{Analysis, Ignore, Limit, Settings};
+use crate::Message;
+use crate::document::Entry;
+use crate::scope::Pattern;
+
+const TOP_KEYS: &[&str] = &[
+    "analyses", "include", "exclude", "skip", "check", "mutation", "ignore",
+];
+
+/// The scores that `[check]` may name, by analysis.
+const SCORES: &[(&str, &[&str])] = &[
+    ("lines", &["all", "branches"]),
+    (
+        "dataflow",
+        &[
+            "all",
+            "class",
+            "observation",
+            "activation",
+            "aspect",
+            "multi-aspect",
+        ],
+    ),
+    ("state", &["all", "executed"]),
+    ("advice", &["all"]),
+    ("interference", &["all"]),
+    ("contracts", &["all"]),
+    ("mutation", &["all"]),
+];
+
+impl Settings {
+    /// Overrides these settings with one file or property.
+    pub(super) fn apply(&mut self, table: &Entry, inherited: bool) -> Result<(), Message> {
+        for entry in table.table()? {
+            match entry.key.as_str() {
+                "analyses" => self.analyses = Some(analyses(entry)?),
+                "include" => self.include = patterns(entry)?,
+                "exclude" => self.exclude = patterns(entry)?,
+                "skip" => self.skip = entry.boolean()?,
+                "check" => self.apply_check(entry)?,
+                "mutation" => {
+                    validate_mutation(entry)?;
+                    self.mutation = true;
+                }
+                "ignore" => self.apply_ignores(entry, inherited)?,
+                key if key == "max-unmeasured"
+                    || SCORES.iter().any(|(analysis, _)| *analysis == key) =>
+                {
+                    return Err(Message::error(format!("unknown key `{key}`"))
+                        .at(entry.key_origin.excerpt(""))
+                        .with_help(format!(
+                            "the nearest valid one is `check.{key}`, under `[check]`"
+                        )));
+                }
+                _ => return Err(entry.unknown_key(TOP_KEYS)),
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_check(&mut self, check: &Entry) -> Result<(), Message> {
+        for entry in check.table()? {
+            if entry.key == "max-unmeasured" {
+                self.max_unmeasured = Some(limit(entry)?);
+                continue;
+            }
+            let Some((analysis, names)) =
+                SCORES.iter().find(|(analysis, _)| *analysis == entry.key)
+            else {
+                let valid: Vec<_> = SCORES
+                    .iter()
+                    .map(|(analysis, _)| *analysis)
+                    .chain(["max-unmeasured"])
+                    .collect();
+                return Err(unknown_in_table(entry, &valid));
+            };
+            let scores = entry.table().map_err(|error| {
+                error.with_help(if entry.is_property() {
+                    format!("name the score, as in `pickglass.check.{analysis}.all=80`")
+                } else {
+                    format!("name the score, as in `{analysis} = {{ all = 80 }}`")
+                })
+            })?;
+            for score in scores {
+                if !names.contains(&score.key.as_str()) {
+                    return Err(score.unknown_key(names));
+                }
+                self.thresholds
+                    .insert(format!("{analysis}.{}", score.key), limit(score)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_ignores(&mut self, list: &Entry, inherited: bool) -> Result<(), Message> {
+        let items = list.list().map_err(|error| {
+            error.with_help("start each entry with `[[ignore]]`, in double brackets")
+        })?;
+        for item in &items {
+            let (id, reason) = if item.is_property() {
+                (item, "given as a property")
+            } else {
+                id_and_reason(item)?
+            };
+            let text = id.string()?.trim().to_ascii_lowercase();
+            if text.len() != 16 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                return Err(id
+                    .invalid("16 hex digits")
+                    .with_help("copy the id from the summary or from a report"));
+            }
+            self.ignores.retain(|earlier| earlier.id != text);
+            self.ignores.push(Ignore {
+                id: text,
+                reason: reason.to_owned(),
+                origin: id.origin.clone(),
+                inherited,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// A top-level key added at the end of a file lands in the last table, which is easy to overlook.
+fn unknown_in_table(entry: &Entry, valid: &[&str]) -> Message {
+    let message = entry.unknown_key(valid);
+    if TOP_KEYS.contains(&entry.key.as_str()) {
+        message.with_help(format!(
+            "`{}` is a top-level key: move it above the first `[table]`",
+            entry.key
+        ))
+    } else {
+        message
+    }
+}
+
+fn analyses(entry: &Entry) -> Result<Vec<Analysis>, Message> {
+    let names = Analysis::ALL.map(Analysis::name);
+    let mut chosen = (entry.list()?.iter())
+        .map(|item| Ok(Analysis::ALL[item.one_of("analysis", &names)?]))
+        .collect::<Result<Vec<_>, Message>>()?;
+    if chosen.is_empty() {
+        return Err(entry
+            .invalid("a list of at least one analysis")
+            .with_help("to turn Pickglass off, set `skip`"));
+    }
+    chosen.sort();
+    chosen.dedup();
+    Ok(chosen)
+}
+
+fn patterns(entry: &Entry) -> Result<Vec<Pattern>, Message> {
+    (entry.list()?.iter())
+        .map(|item| {
+            Pattern::new(item.string()?.trim()).ok_or_else(|| {
+                item.invalid("a list of class names with dots, such as `com.acme.**`")
+                    .with_note(
+                        "`*` stands for part of one name, and `**` for any number of packages",
+                    )
+            })
+        })
+        .collect()
+}
+
+fn limit(entry: &Entry) -> Result<Limit, Message> {
+    let percent = entry.number()?;
+    if !(0.0..=100.0).contains(&percent) {
+        return Err(entry.invalid("a percentage from 0 to 100"));
+    }
+    Ok(Limit {
+        percent,
+        origin: entry.origin.clone(),
+    })
+}
+
+fn id_and_reason(item: &Entry) -> Result<(&Entry, &str), Message> {
+    let (mut id, mut reason) = (None, None);
+    for entry in item.table()? {
+        match entry.key.as_str() {
+            "id" => id = Some(entry),
+            "reason" => reason = Some(entry.string()?.trim()),
+            _ => return Err(unknown_in_table(entry, &["id", "reason"])),
+        }
+    }
+    let missing = |key| {
+        Message::error(format!("this `[[ignore]]` has no `{key}`")).at(item.origin.excerpt(""))
+    };
+    let id = id.ok_or_else(|| missing("id"))?;
+    let reason = reason.filter(|reason| !reason.is_empty()).ok_or_else(|| {
+        missing("reason").with_help("say why, for the next reader: `reason = \"...\"`")
+    })?;
+    Ok((id, reason))
+}
+
+fn validate_mutation(table: &Entry) -> Result<(), Message> {
+    for entry in table.table()? {
+        match entry.key.as_str() {
+            "operators" => {
+                for operator in entry.list()? {
+                    operator.string()?;
+                }
+            }
+            "shard" => {
+                let number = |text: &str| text.trim().parse::<u32>().ok();
+                let shard = entry
+                    .string()?
+                    .split_once('/')
+                    .and_then(|(index, count)| number(index).zip(number(count)));
+                if !shard.is_some_and(|(index, count)| (1..=count).contains(&index)) {
+                    return Err(entry.invalid("a shard counted from 1, such as \"1/4\""));
+                }
+            }
+            _ => return Err(unknown_in_table(entry, &["operators", "shard"])),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! What the user chose, from pickglass.toml files and properties.
+
+mod keys;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::document::{Entry, Origin};
+use crate::project::Tool;
+use crate::scope::Pattern;
+use crate::{Message, Project, paths};
+
+const FILE_NAME: &str = "pickglass.toml";
+
+/// An analysis that `analyses` may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Analysis {
+    Lines,
+    Dataflow,
+    State,
+    Advice,
+    Interference,
+    Contracts,
+}
+
+impl Analysis {
+    pub const ALL: [Self; 6] = [
+        Self::Lines,
+        Self::Dataflow,
+        Self::State,
+        Self::Advice,
+        Self::Interference,
+        Self::Contracts,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Dataflow => "dataflow",
+            Self::State => "state",
+            Self::Advice => "advice",
+            Self::Interference => "interference",
+            Self::Contracts => "contracts",
+        }
+    }
+
+    /// Whether this version has the analysis. The other names are reserved.
+    pub fn is_available(self) -> bool {
+        matches!(self, Self::Lines | Self::Dataflow)
+    }
+}
+
+/// A percentage that `check` enforces.
+#[derive(Clone, Debug)]
+pub(crate) struct Limit {
+    pub(crate) percent: f64,
+    pub(crate) origin: Origin,
+}
+
+/// One `[[ignore]]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Ignore {
+    pub(crate) id: String,
+    pub(crate) reason: String,
+    pub(crate) origin: Origin,
+    /// Whether other modules read it too, so that it may be meant for one of them.
+    pub(crate) inherited: bool,
+}
+
+/// The settings of one module, with every override applied.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Pickglass is turned off.
+    pub skip: bool,
+    /// `None` when the user made no choice.
+    analyses: Option<Vec<Analysis>>,
+    /// Whether there is a `[mutation]` table.
+    mutation: bool,
+    pub(crate) include: Vec<Pattern>,
+    pub(crate) exclude: Vec<Pattern>,
+    /// By the score's name in `summary`, such as `dataflow.all`.
+    pub(crate) thresholds: BTreeMap<String, Limit>,
+    pub(crate) max_unmeasured: Option<Limit>,
+    pub(crate) ignores: Vec<Ignore>,
+}
+
+impl Settings {
+    /// Reads each pickglass.toml from the project's root down to its directory, then the project's
+    /// properties, then `properties`, whose keys come without `pickglass.`. Later ones override.
+    pub fn load(project: &Project, properties: &[(String, String)]) -> Result<Self, Message> {
+        let project_flag = if project.tool == Some(Tool::Gradle) {
+            "-P"
+        } else {
+            "-D"
+        };
+        let overrides: Vec<_> = (project
+            .properties
+            .iter()
+            .map(|property| (project_flag, property)))
+        .chain(properties.iter().map(|property| ("-D", property)))
+        .map(|(flag, (key, value))| (key, Entry::from_property(flag, key, value)))
+        .collect();
+
+        // Turning Pickglass off must work even while its settings are broken.
+        let mut switch = Self::default();
+        for (_, table) in overrides.iter().filter(|(key, _)| *key == "skip") {
+            switch.apply(table, false)?;
+        }
+        if switch.skip {
+            return Ok(switch);
+        }
+
+        let mut settings = Self::default();
+        for folder in folders(&project.root, &project.directory) {
+            let file = folder.join(FILE_NAME);
+            if file.exists() {
+                let table = Entry::read(&file, paths::relative(&project.root, &file))?;
+                settings.apply(&table, folder != project.directory)?;
+            }
+        }
+        for (_, table) in &overrides {
+            settings.apply(table, project.root != project.directory)?;
+        }
+        Ok(settings)
+    }
+
+    /// Whether `analysis` is both chosen and part of this version.
+    pub fn runs(&self, analysis: Analysis) -> bool {
+        analysis.is_available()
+            && self
+                .analyses
+                .as_ref()
+                .is_none_or(|chosen| chosen.contains(&analysis))
+    }
+
+    /// One note for everything that the user asked for by name and this version does not have.
+    pub(crate) fn unavailable(&self) -> Option<Message> {
+        let names: Vec<_> = (self.analyses.iter().flatten())
+            .filter(|analysis| !analysis.is_available())
+            .map(|analysis| analysis.name())
+            .chain(self.mutation.then_some("mutation"))
+            .collect();
+        (!names.is_empty()).then(|| {
+            Message::note(format!(
+                "Pickglass {} does not have: {}",
+                env!("CARGO_PKG_VERSION"),
+                names.join(", ")
+            ))
+        })
+    }
+}
+
+/// From `root` down to `directory`. A module outside the root still inherits the root's file.
+fn folders(root: &Path, directory: &Path) -> Vec<PathBuf> {
+    if !directory.starts_with(root) {
+        return vec![root.to_owned(), directory.to_owned()];
+    }
+    let mut folders: Vec<_> = directory
+        .ancestors()
+        .take_while(|folder| folder.starts_with(root))
+        .map(Path::to_owned)
+        .collect();
+    folders.reverse();
+    folders
+}
