@@ -1,0 +1,96 @@
+//! `cargo xtask build`: `pickglass.jar`, from the Java shim and the native library.
+
+use std::env::consts::{ARCH, DLL_SUFFIX, OS};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Message;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::freshness::{files_under, refresh};
+use crate::process::run;
+use crate::workspace::{VERSION, Workspace};
+
+/// Brings the jar up to date and returns its path.
+pub fn build(workspace: &Workspace) -> Result<PathBuf> {
+    let library = build_native_library(workspace)?;
+    let shim = workspace.root.join("jvm-shim");
+    let jar = workspace.dist().join("pickglass.jar");
+    let recipe = workspace.root.join(file!());
+    let inputs = [library.clone(), shim.clone(), recipe];
+    refresh(workspace, &jar, &inputs, |scratch| {
+        let contents = scratch.join("contents");
+        compile_shim(&shim, &contents)?;
+        let native = contents.join(format!("native/{OS}-{ARCH}"));
+        fs::create_dir_all(&native)?;
+        let name = library.file_name().context("the library has no name")?;
+        fs::copy(&library, native.join(name))?;
+        let made = scratch.join("pickglass.jar");
+        write_jar(&manifest(&shim)?, &contents, &made)?;
+        Ok(made)
+    })?;
+    Ok(jar)
+}
+
+fn build_native_library(workspace: &Workspace) -> Result<PathBuf> {
+    let output = workspace
+        .cargo()
+        .args(["build", "--release", "--package", "pickglass-bridge"])
+        .arg("--message-format=json-render-diagnostics")
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot start Cargo")?;
+    ensure!(output.status.success(), "the native library did not build");
+    Message::parse_stream(output.stdout.as_slice())
+        .filter_map(|message| match message {
+            Ok(Message::CompilerArtifact(built)) if built.target.is_cdylib() => Some(built),
+            _ => None,
+        })
+        .flat_map(|built| built.filenames)
+        .filter(|file| file.as_str().ends_with(DLL_SUFFIX))
+        .last()
+        .map(PathBuf::from)
+        .context("Cargo built no dynamic library for pickglass-bridge")
+}
+
+fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
+    let runtime = shim.join("src/runtime/java");
+    run(javac(&runtime, &contents.join("runtime"))?
+        .arg("--patch-module")
+        .arg(format!("java.base={}", runtime.display())))?;
+    run(javac(&shim.join("src/agent/java"), contents)?.args(["--release", "17"]))
+}
+
+fn javac(sources: &Path, classes: &Path) -> Result<Command> {
+    let mut command = Command::new("javac");
+    command
+        .args(["-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d"])
+        .arg(classes)
+        .args(files_under(sources)?);
+    Ok(command)
+}
+
+fn manifest(shim: &Path) -> Result<String> {
+    let written = fs::read_to_string(shim.join("MANIFEST.MF"))?;
+    Ok(format!(
+        "{}\nImplementation-Version: {VERSION}\n",
+        written.trim_end()
+    ))
+}
+
+fn write_jar(manifest: &str, contents: &Path, jar: &Path) -> Result<()> {
+    let mut writer = ZipWriter::new(BufWriter::new(File::create(jar)?));
+    let options = SimpleFileOptions::default();
+    // `JarInputStream` finds the manifest only at the start.
+    writer.start_file("META-INF/MANIFEST.MF", options)?;
+    writer.write_all(manifest.as_bytes())?;
+    for file in files_under(contents)? {
+        writer.start_file_from_path(file.strip_prefix(contents)?, options)?;
+        io::copy(&mut File::open(&file)?, &mut writer)?;
+    }
+    Ok(writer.finish()?.flush()?)
+}
