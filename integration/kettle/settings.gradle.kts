@@ -1,0 +1,3 @@
+pluginManagement { repositories { mavenLocal(); gradlePluginPortal() } }
+
+rootProject.name = "kettle"
