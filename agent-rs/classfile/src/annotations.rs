@@ -1,0 +1,48 @@
+//! Finds the types of annotations, and steps over their values (JVMS 4.7.16).
+
+use crate::limits::MAX_ANNOTATION_DEPTH;
+use crate::reader::Reader;
+use crate::{Attribute, ConstantPool, ErrorKind, FieldType, PoolIndex, Result};
+
+pub(crate) fn type_names<'a>(
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    pool: &'a ConstantPool,
+) -> Result<Vec<&'a str>> {
+    let mut names = Vec::new();
+    for attribute in attributes {
+        if let "RuntimeVisibleAnnotations" | "RuntimeInvisibleAnnotations" = attribute.name {
+            let mut reader = attribute.reader();
+            for _ in 0..reader.u16()? {
+                let index = skip_annotation(&mut reader, 0)?;
+                let name = FieldType::parse(pool.utf8(index)?).and_then(FieldType::class_name);
+                names.push(name.ok_or_else(|| pool.wrong(index, "an annotation type"))?);
+            }
+        }
+    }
+    Ok(names)
+}
+
+/// Returns the annotation's type.
+pub(crate) fn skip_annotation(reader: &mut Reader, depth: usize) -> Result<PoolIndex> {
+    let annotation_type = reader.index()?;
+    for _ in 0..reader.u16()? {
+        let _element_name = reader.index()?;
+        skip_value(reader, depth + 1)?;
+    }
+    Ok(annotation_type)
+}
+
+fn skip_value(reader: &mut Reader, depth: usize) -> Result<()> {
+    if depth > MAX_ANNOTATION_DEPTH {
+        return Err(reader.error(ErrorKind::TooLarge("the nesting of an annotation")));
+    }
+    match reader.u8()? {
+        b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' | b's' | b'c' => {
+            reader.bytes(2).map(drop)
+        }
+        b'e' => reader.bytes(4).map(drop),
+        b'@' => skip_annotation(reader, depth).map(drop),
+        b'[' => (0..reader.u16()?).try_for_each(|_| skip_value(reader, depth + 1)),
+        _ => Err(reader.error(ErrorKind::Malformed("annotation value"))),
+    }
+}
