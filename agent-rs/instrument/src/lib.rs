@@ -1,0 +1,12 @@
+//! The one rewriting pass. Each analysis describes its probes as a [`ClassPlan`] against the
+//! original instructions, and `rewrite` emits all the plans together.
+//!
+//! This crate must not know what a probe means, nor any class but the one in hand: it adjusts
+//! existing frames and never asks for a class hierarchy.
+
+mod outcome;
+mod plan;
+pub mod runtime;
+
+pub use outcome::{DropReason, Dropped, Rewritten};
+pub use plan::{ClassPlan, ExtraLocal, FieldRef, MethodPlan, NewField, Op, StaticMethod};
