@@ -6,6 +6,7 @@
 mod project_file;
 mod report;
 mod scratch;
+pub mod suites;
 
 pub use project_file::{ProjectFile, agent_options, command_line};
 pub use report::Report;

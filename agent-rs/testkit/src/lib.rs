@@ -39,7 +39,8 @@ pub fn root() -> &'static Path {
 /// The built `pickglass.jar`: both the agent and the command line.
 #[track_caller]
 pub fn jar() -> PathBuf {
-    let jar = root().join("target/dist/pickglass.jar");
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+    let jar = root().join(target).join("dist/pickglass.jar");
     assert!(
         jar.is_file(),
         "{} is missing: run `cargo xtask build` first",

@@ -30,6 +30,33 @@ pub const GOOGLE_JAVA_FORMAT: &str =
 pub const CHECKSTYLE: &str = "com.puppycrawl.tools:checkstyle:12.3.1";
 pub const TYPESCRIPT: &str = "5.9.3";
 
+pub const COMMONS_CLI: &str = "commons-cli:commons-cli:1.11.0";
+/// The test dependencies in the POM of [`COMMONS_CLI`], and the launcher that Surefire would add.
+pub const COMMONS_CLI_TEST_LIBRARIES: &[&str] = &[
+    "org.junit.platform:junit-platform-launcher:1.13.4",
+    "org.junit.jupiter:junit-jupiter:5.13.4",
+    "org.junit.jupiter:junit-jupiter-api:5.13.4",
+    "org.junit.jupiter:junit-jupiter-params:5.13.4",
+    "org.junit-pioneer:junit-pioneer:1.9.1",
+    "commons-io:commons-io:2.21.0",
+    "org.apache.commons:commons-text:1.14.0",
+    "org.mockito:mockito-core:4.11.0",
+];
+
+pub const COMMONS_LANG: &str = "org.apache.commons:commons-lang3:3.20.0";
+/// The test dependencies in the POM of [`COMMONS_LANG`], and the launcher that Surefire would add.
+pub const COMMONS_LANG_TEST_LIBRARIES: &[&str] = &[
+    "org.junit.platform:junit-platform-launcher:1.13.4",
+    "org.junit.jupiter:junit-jupiter:5.13.4",
+    "org.junit.jupiter:junit-jupiter-api:5.13.4",
+    "org.junit.jupiter:junit-jupiter-params:5.13.4",
+    "org.junit-pioneer:junit-pioneer:1.9.1",
+    "org.easymock:easymock:5.6.0",
+    "org.apache.commons:commons-text:1.14.0",
+    "org.openjdk.jmh:jmh-core:1.37",
+    "com.google.code.findbugs:jsr305:3.0.2",
+];
+
 /// A Gradle release, as each of its two sources names it.
 #[derive(Clone, Copy, Debug)]
 pub struct GradleRelease {

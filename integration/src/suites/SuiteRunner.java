@@ -1,0 +1,77 @@
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Set;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.ClassNameFilter;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/**
+ * Runs a suite and writes what JUnit says of each test and container, a line each.
+ *
+ * <p>The console launcher's reports hold every result in memory until the end, which would flatter
+ * the benchmark's memory ratio.
+ */
+public final class SuiteRunner implements TestExecutionListener {
+  private final PrintWriter outcomes;
+  private TestPlan plan;
+
+  private SuiteRunner(PrintWriter outcomes) {
+    this.outcomes = outcomes;
+  }
+
+  /** Takes the file to write, the folder of test classes, and optionally unique ids to run. */
+  public static void main(String[] arguments) throws IOException {
+    var request = LauncherDiscoveryRequestBuilder.request();
+    if (arguments.length == 2) {
+      request.selectors(DiscoverySelectors.selectClasspathRoots(Set.of(Path.of(arguments[1]))));
+      request.filters(ClassNameFilter.includeClassNamePatterns(".*Tests?"));
+    }
+    for (int index = 2; index < arguments.length; index++) {
+      request.selectors(DiscoverySelectors.selectUniqueId(arguments[index]));
+    }
+    try (var outcomes = new PrintWriter(Files.newBufferedWriter(Path.of(arguments[0])))) {
+      LauncherFactory.create().execute(request.build(), new SuiteRunner(outcomes));
+    }
+    // Some tests leave threads running.
+    System.exit(0);
+  }
+
+  @Override
+  public void testPlanExecutionStarted(TestPlan started) {
+    plan = started;
+  }
+
+  @Override
+  public void executionSkipped(TestIdentifier identifier, String reason) {
+    write(identifier, "skipped", "");
+    plan.getDescendants(identifier).forEach(descendant -> write(descendant, "skipped", ""));
+  }
+
+  @Override
+  public void executionFinished(TestIdentifier identifier, TestExecutionResult result) {
+    write(
+        identifier,
+        result.getStatus().name().toLowerCase(Locale.ROOT),
+        result.getThrowable().map(Throwable::toString).orElse(""));
+  }
+
+  private void write(TestIdentifier identifier, String status, String cause) {
+    outcomes.println(
+        String.join(
+            "&",
+            "id=" + URLEncoder.encode(identifier.getUniqueId(), StandardCharsets.UTF_8),
+            "test=" + identifier.isTest(),
+            "status=" + status,
+            "cause=" + URLEncoder.encode(cause, StandardCharsets.UTF_8)));
+  }
+}

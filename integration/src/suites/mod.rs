@@ -1,0 +1,128 @@
+//! Published test suites, set up as their own builds would. The tests and the benchmark share them.
+
+mod outcomes;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use pickglass_testkit::{Jdk, cache, javac, maven, run, unzip, versions, write_file};
+
+pub use self::outcomes::{Outcome, Outcomes, Status};
+use crate::Scratch;
+
+/// A library whose classes, sources and compiled tests are all on Maven Central.
+#[derive(Clone, Copy, Debug)]
+pub struct Suite {
+    pub name: &'static str,
+    pub coordinates: &'static str,
+    libraries: &'static [&'static str],
+    /// Surefire's `argLine` in the library's POM.
+    jvm_options: &'static [&'static str],
+    encoding: &'static str,
+    /// Resources that the tests open by their path in the library's own checkout.
+    resources: &'static [&'static str],
+}
+
+pub const COMMONS_CLI: Suite = Suite {
+    name: "commons-cli",
+    coordinates: versions::COMMONS_CLI,
+    libraries: versions::COMMONS_CLI_TEST_LIBRARIES,
+    jvm_options: &[],
+    encoding: "UTF-8",
+    resources: &["org/apache/commons/cli/existing-readable.file"],
+};
+
+pub const COMMONS_LANG: Suite = Suite {
+    name: "commons-lang",
+    coordinates: versions::COMMONS_LANG,
+    libraries: versions::COMMONS_LANG_TEST_LIBRARIES,
+    jvm_options: &[
+        "-Xmx512m",
+        "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "--add-opens=java.base/java.util=ALL-UNNAMED",
+        "--add-opens=java.base/java.time=ALL-UNNAMED",
+        "--add-opens=java.base/java.time.chrono=ALL-UNNAMED",
+    ],
+    encoding: "ISO-8859-1",
+    resources: &["lang-708-input.txt"],
+};
+
+pub const ALL: [Suite; 2] = [COMMONS_CLI, COMMONS_LANG];
+
+/// A suite unpacked into a scratch project, ready to run.
+pub struct Checkout {
+    pub suite: Suite,
+    pub scratch: Scratch,
+}
+
+impl Suite {
+    pub fn check_out(self, jdk: &Jdk) -> Checkout {
+        let mut scratch = Scratch::named(jdk, &format!("pickglass-{}-", self.name));
+        let part = |classifier| maven::artifact(&format!("{}:{classifier}", self.coordinates));
+        let main = maven::artifact(self.coordinates);
+        let test_classes = scratch.project.test_classes[0].clone();
+        unzip(&main, &scratch.project.classes[0]);
+        unzip(&part("sources"), &scratch.project.sources[0]);
+        unzip(&part("tests"), &test_classes);
+        for resource in self.resources {
+            let content = fs::read(test_classes.join(resource)).expect("the tests' jar has it");
+            scratch.file(&format!("src/test/resources/{resource}"), content);
+        }
+        scratch.file("hosts", "127.0.0.1 localhost\n");
+
+        // Naming the library keeps out the other version of it that a test dependency asks for.
+        let mut libraries = maven::classpath(&[&[self.coordinates], self.libraries].concat());
+        libraries.retain(|jar| *jar != main);
+        let runner = compile_runner(&libraries);
+        scratch.project.classpath.extend(libraries);
+        scratch.project.classpath.push(runner);
+        self.name.clone_into(&mut scratch.project.module);
+        self.encoding.clone_into(&mut scratch.project.encoding);
+        Checkout {
+            suite: self,
+            scratch,
+        }
+    }
+}
+
+impl Checkout {
+    /// The JVM that runs the tests with these unique ids, or all of them if none is given.
+    pub fn command(&self, agent_options: &[String], only: &[&str]) -> Command {
+        let mut command = self.scratch.plain_java();
+        command
+            .args(agent_options)
+            .args(self.suite.jvm_options)
+            // `URL.equals` looks host names up, and no outcome or timing should hang on a network.
+            .arg("-Djdk.net.hosts.file=hosts")
+            .arg("SuiteRunner")
+            .arg(self.outcomes_file())
+            .arg(&self.scratch.project.test_classes[0])
+            .args(only);
+        command
+    }
+
+    /// The outcomes of the last [`Checkout::command`] that ran.
+    pub fn outcomes(&self) -> Outcomes {
+        Outcomes::read(&self.outcomes_file())
+    }
+
+    fn outcomes_file(&self) -> PathBuf {
+        self.scratch.path("target/outcomes")
+    }
+}
+
+fn compile_runner(libraries: &[PathBuf]) -> PathBuf {
+    const SOURCE: &str = include_str!("SuiteRunner.java");
+    cache::entry(
+        &format!("suite-runner-{}", cache::fingerprint(SOURCE)),
+        |folder| {
+            let source = folder.join("SuiteRunner.java");
+            write_file(&source, SOURCE);
+            run(javac(folder, libraries)
+                .args(["--release", "17", "-proc:none"])
+                .arg(source));
+        },
+    )
+}
