@@ -1,5 +1,21 @@
 //! report.json, and every rendering of it.
 //!
 //! This crate must not know about files, settings or build tools: it takes results and gives text.
+//! A [`Draft`] gathers the analyses' results into a [`Report`]; [`console`] and [`html`] render that
+//! alone, so that they can show nothing which report.json lacks but the source text.
 
+pub mod console;
+mod draft;
+pub mod html;
+mod id;
 pub mod message;
+mod misses;
+mod scores;
+pub mod wire;
+
+pub use draft::{Draft, Gap, Pair};
+pub use id::Id;
+pub use wire::Report;
+
+/// The text of each source file that was found, by its path in places. Lines end in `\n`.
+pub type SourceTexts<'a> = std::collections::BTreeMap<&'a str, &'a str>;

@@ -1,0 +1,203 @@
+// A source file with its marks, and the panel that shows the chosen def or use.
+
+/** The browser lays out only the blocks in sight, so that a file of any length opens at once. */
+const LINES_IN_BLOCK = 50;
+
+/**
+ * @typedef {object} OpenFile
+ * @property {number} file
+ * @property {HTMLElement} root
+ * @property {HTMLElement} panel
+ * @property {Map<number, HTMLElement>} rows By line.
+ * @property {Pair[]} pairs Those with an end in this file.
+ * @property {HTMLElement[]} flagged The rows that the present choice marks.
+ */
+
+/** @type {OpenFile | undefined} */
+let openFile;
+
+/**
+ * @param {Pair[]} pairs All share `end`.
+ * @param {End} end
+ */
+function chip(pairs, end) {
+  const score = scoreOf(pairs);
+  const tone = score.denominator === 0 ? "neutral" : missedIn(score) === 0 ? "good" : score.numerator === 0 ? "bad" : "partial";
+  const { name } = pairs[0].variable;
+  return element(
+    "a",
+    { class: `chip ${end} ${tone}`, href: addressOf(endRoute(pairs[0], end)), title: `${end} of ${name}: ${coverageText(pairs, end)}` },
+    element("b", {}, end),
+    ` ${name.split(".").pop()} `,
+    score.denominator > 0 && fractionText(score),
+  );
+}
+
+/**
+ * @param {Place} place
+ * @param {Token[]} tokens
+ * @param {LineMark | undefined} mark
+ * @param {HTMLElement[]} chips
+ */
+function sourceRow(place, tokens, mark, chips) {
+  const [, ran, taken, missed] = mark ?? [0, 0, 0, 0];
+  const [tone, symbol, meaning] = !mark ? ["", "", ""] : !ran ? ["bad", "✗", "Did not run"] : missed ? ["partial", "◐", "Ran, but a branch was missed"] : ["good", "✓", "Ran"];
+  const branches = taken + missed > 0;
+  return element(
+    "div",
+    { class: `row ${tone}`, "data-line": String(place[1]) },
+    element("a", { class: "number", href: addressOf(placeRoute(place)), tabindex: "-1" }, String(place[1])),
+    element("span", mark ? { class: "mark", role: "img", title: meaning } : { class: "mark" }, symbol),
+    element("span", { class: "branches", title: branches ? `${taken} of ${taken + missed} branches taken` : "" }, branches && `${taken}/${taken + missed}`),
+    element("code", {}, coloured(tokens)),
+    chips.length > 0 && element("span", { class: "chips" }, chips),
+  );
+}
+
+/**
+ * @param {number} file
+ * @returns {OpenFile}
+ */
+function renderFile(file) {
+  const [text, markList] = readSource(file);
+  const marks = new Map(markList.map((mark) => [mark[0], mark]));
+  const pairs = allPairs.filter((pair) => pair.def[0] === file || pair.use[0] === file);
+  /** @type {Map<number, HTMLElement[]>} */
+  const chips = new Map();
+  for (const end of /** @type {End[]} */ (["def", "use"])) {
+    for (const group of groupByEnd(pairs.filter((pair) => pair[end][0] === file), end)) {
+      const line = group[0][end][1];
+      chips.set(line, [...(chips.get(line) ?? []), chip(group, end)]);
+    }
+  }
+
+  // Marked lines are shown even where the source is missing or has become shorter.
+  const tokens = text === null ? [] : tokenize(text);
+  const lines = [...new Set([...tokens.map((_, index) => index + 1), ...marks.keys(), ...chips.keys()])].sort((a, b) => a - b);
+  const rows = new Map(lines.map((line) => [line, sourceRow([file, line], tokens[line - 1] ?? [], marks.get(line), chips.get(line) ?? [])]));
+  const code = element("div", { class: "card code" });
+  const ordered = [...rows.values()];
+  for (let start = 0; start < ordered.length; start += LINES_IN_BLOCK) {
+    code.append(element("div", { class: "block" }, ordered.slice(start, start + LINES_IN_BLOCK)));
+  }
+
+  const { name, summary, id } = overview.files[file];
+  const gaps = overview.unmeasured.filter((item) => item.at.file === name).length;
+  const panel = element("aside", { id: "panel", class: "card", tabindex: "-1", "aria-label": "The chosen def or use" });
+  const root = element(
+    "div",
+    { class: "source" },
+    element("h1", {}, qualified(name, "/")),
+    summary && element("p", { class: "lead" }, element("span", {}, "Lines ", meter(summary.all)), element("span", {}, "Branches ", meter(summary.branches)), idText(id)),
+    text === null && element("p", { class: "notice" }, "⚠ This source file was not found under the project's source roots, so only its marks are shown."),
+    gaps > 0 && element("p", { class: "notice" }, "⚠ ", linkTo({ view: "unmeasured" }, `${counted(gaps, "item")} in this file could not be measured.`)),
+    element("div", { class: "columns" }, code, panel),
+  );
+  return { file, root, panel, rows, pairs, flagged: [] };
+}
+
+function legend() {
+  const entry = (/** @type {Child | Child[]} */ sign, /** @type {string} */ text) => [element("dt", {}, sign), element("dd", {}, text)];
+  const key = (/** @type {string} */ name) => element("kbd", {}, name);
+  return [
+    element("h2", {}, "Choose a def or a use"),
+    element(
+      "dl",
+      { class: "legend" },
+      entry(element("span", { class: "chip def partial" }, element("b", {}, "def"), " x 1/3"), "writes x; tests carried the value to 1 of its 3 uses"),
+      entry(element("span", { class: "chip use good" }, element("b", {}, "use"), " x 2/2"), "reads x; tests brought it values from both its defs"),
+      entry(badge("good", "✓"), "the line ran"),
+      entry(badge("partial", "◐ 1/2"), "it ran, taking 1 of its 2 branches"),
+      entry(badge("bad", "✗"), "it did not run"),
+      entry([key("n"), " ", key("p")], "next and previous def with a miss"),
+      entry(key("Esc"), "clear the choice"),
+    ),
+  ];
+}
+
+/**
+ * Shows a file, or moves the choice within the one that is open.
+ * @param {HTMLElement} view
+ * @param {URLSearchParams} route
+ */
+function showSource(view, route) {
+  const name = route.get("file") ?? "";
+  const file = overview.files.findIndex((candidate) => candidate.name === name);
+  if (file < 0) return view.replaceChildren(...notFound(name));
+  const isNew = openFile?.file !== file || !openFile.root.isConnected;
+  const open = (openFile = openFile && !isNew ? openFile : renderFile(file));
+  if (isNew) {
+    view.replaceChildren(open.root);
+    window.scrollTo(0, 0);
+  }
+
+  const line = Number(route.get("line") ?? Number.NaN);
+  const end = route.has("def") ? "def" : "use";
+  const pairs = open.pairs.filter((pair) => pair.variable.name === route.get(end) && pair[end][0] === file && pair[end][1] === line);
+  flagRows(open, line, pairs, end);
+  const hadFocus = open.panel.contains(document.activeElement);
+  open.panel.classList.toggle("idle", pairs.length === 0);
+  open.panel.replaceChildren(...(pairs.length === 0 ? legend() : choice(pairs, end)));
+  open.panel.scrollTop = 0;
+  if (hadFocus || pairs.length > 0) open.panel.focus({ preventScroll: true });
+
+  const row = open.rows.get(line);
+  const top = row?.getBoundingClientRect().top ?? 0;
+  if (top < 70 || top > window.innerHeight - 40) row?.scrollIntoView({ block: "center" });
+}
+
+/**
+ * @param {Pair[]} pairs
+ * @param {End} end
+ */
+function choice(pairs, end) {
+  const [first] = pairs;
+  return [
+    element("a", { class: "close", href: addressOf(placeRoute(first[end])), "aria-label": "Clear the choice" }, "×"),
+    element("h2", {}, end === "def" ? "Def of " : "Use of ", variableLink(first.variable)),
+    codeAt(first[end]),
+    element("p", { class: "dim" }, `${placeText(first[end])} · ${coverageText(pairs, end)}`),
+    ...farEnds(pairs, end),
+  ];
+}
+
+/**
+ * Marks the chosen line, and the far ends of its pairs that are in this file.
+ * @param {OpenFile} open
+ * @param {number} line
+ * @param {Pair[]} pairs
+ * @param {End} end
+ */
+function flagRows(open, line, pairs, end) {
+  for (const row of open.flagged.splice(0)) {
+    row.classList.remove("chosen", "related");
+    row.querySelectorAll(".badge").forEach((flag) => flag.remove());
+  }
+  const flag = (/** @type {number} */ number, /** @type {string} */ style) => {
+    const row = open.rows.get(number);
+    row?.classList.add(style);
+    if (row) open.flagged.push(row);
+    return row;
+  };
+  flag(line, "chosen");
+  for (const pair of pairs) {
+    const [file, farLine] = pair[otherEnd(end)];
+    if (file === open.file) flag(farLine, "related")?.querySelector(".chips")?.prepend(statusBadge(pair));
+  }
+}
+
+/**
+ * Chooses the next or the previous def with a miss in the open file, wrapping round.
+ * @param {URLSearchParams} route
+ * @param {1 | -1} step
+ */
+function stepToMiss(route, step) {
+  const file = openFile?.file;
+  const missed = (openFile?.pairs ?? []).filter((pair) => pair.def[0] === file && toneOf(pair) === "bad");
+  const defs = groupByEnd(missed, "def").map(([pair]) => pair).sort((a, b) => a.def[1] - b.def[1]);
+  if (step < 0) defs.reverse();
+  const line = Number(route.get("line"));
+  const present = defs.findIndex((pair) => pair.def[1] === line && pair.variable.name === route.get("def"));
+  const next = (present >= 0 ? defs[present + 1] : defs.find((pair) => (pair.def[1] - line) * step >= 0)) ?? defs[0];
+  if (next) location.hash = addressOf(endRoute(next, "def"));
+}

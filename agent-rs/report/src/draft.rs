@@ -1,0 +1,329 @@
+//! Gathers the analyses' results, applies `[[ignore]]` and counts the scores.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pickglass_record::{self as record, Ending, PointId, Run};
+
+use crate::Id;
+use crate::wire::{
+    Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Kind, Line,
+    LineFile, LineScores, Lines, Outcome, Place, Report, Score, Status, Summary, Test, Unmeasured,
+    Variable,
+};
+
+/// A report in the making.
+pub struct Draft {
+    cut_short: u32,
+    tests: Vec<Test>,
+    containers: Vec<Container>,
+    /// For each point, who hit it: indices into the tests followed by the containers, ascending.
+    hitters: Vec<Vec<u32>>,
+    gaps: Vec<Gap>,
+    lines: Option<BTreeMap<String, LineFile>>,
+    associations: Option<Vec<Association>>,
+}
+
+/// Something that an analysis could not measure.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    /// With dots.
+    pub class: String,
+    /// `None` for the whole class.
+    pub member: Option<String>,
+    pub analysis: String,
+    pub at: Place,
+    pub reason: String,
+    /// A name for each method that it affects, so that none is counted twice.
+    pub methods: Vec<String>,
+}
+
+/// An association, as its analysis knows it.
+pub struct Pair<'a> {
+    /// Names the pair in source terms, without line numbers.
+    pub key: &'a str,
+    pub variable: &'a str,
+    pub kind: Kind,
+    pub def: Place,
+    pub used: Place,
+    pub predicted: bool,
+    /// The points that cover it.
+    pub points: &'a [PointId],
+}
+
+impl Draft {
+    pub fn new(module: &str, run: &Run) -> Self {
+        let mut hitters = vec![Vec::new(); run.points.len()];
+        let hits = (run.tests.iter().map(|test| &test.hits))
+            .chain(run.containers.iter().map(|container| &container.hits));
+        for (hitter, points) in (0..).zip(hits) {
+            for point in points {
+                // Only pairs are shown with their tests, and most hits are of lines.
+                if matches!(run.points[point.0 as usize], record::Point::Pair { .. }) {
+                    hitters[point.0 as usize].push(hitter);
+                }
+            }
+        }
+        Self {
+            cut_short: run
+                .jvms
+                .iter()
+                .filter(|jvm| jvm.ending != Ending::Finished)
+                .count() as u32,
+            tests: run
+                .tests
+                .iter()
+                .map(|test| convert_test(module, test))
+                .collect(),
+            containers: run
+                .containers
+                .iter()
+                .map(|container| convert_container(module, container))
+                .collect(),
+            hitters,
+            gaps: Vec::new(),
+            lines: None,
+            associations: None,
+        }
+    }
+
+    pub fn add_gap(&mut self, gap: Gap) {
+        self.gaps.push(gap);
+    }
+
+    /// Gives the report its `lines` section: each file's name under the source roots, which keys it,
+    /// its path in places, and its lines in order.
+    pub fn set_lines<'a>(&mut self, files: impl IntoIterator<Item = (&'a str, String, Vec<Line>)>) {
+        let files = files.into_iter().map(|(name, file, lines)| {
+            let mut summary = LineScores::default();
+            lines.iter().for_each(|line| summary.count(line));
+            (
+                file.clone(),
+                LineFile {
+                    id: Id::of("file", &[name]),
+                    file,
+                    summary,
+                    lines,
+                    ignored: None,
+                },
+            )
+        });
+        self.lines = Some(files.collect());
+    }
+
+    /// Gives the report its `dataflow` section.
+    pub fn set_dataflow<'a>(&mut self, pairs: impl IntoIterator<Item = Pair<'a>>) {
+        self.associations = Some(
+            pairs
+                .into_iter()
+                .map(|pair| self.association(pair))
+                .collect(),
+        );
+    }
+
+    fn association(&self, pair: Pair<'_>) -> Association {
+        let mut hitters: Vec<usize> = pair
+            .points
+            .iter()
+            .flat_map(|point| &self.hitters[point.0 as usize])
+            .map(|&hitter| hitter as usize)
+            .collect();
+        hitters.sort_unstable();
+        hitters.dedup();
+        let (tests, containers) =
+            hitters.split_at(hitters.partition_point(|&hitter| hitter < self.tests.len()));
+        Association {
+            id: Id::of("association", &[pair.key]),
+            variable: pair.variable.to_owned(),
+            kind: pair.kind,
+            def: pair.def,
+            used: pair.used,
+            status: if pair.points.is_empty() {
+                Status::Missed
+            } else {
+                Status::Covered
+            },
+            predicted: pair.predicted,
+            tests: tests.iter().map(|&index| self.tests[index].id).collect(),
+            containers: containers
+                .iter()
+                .map(|&index| self.containers[index - self.tests.len()].id)
+                .collect(),
+            ignored: None,
+        }
+    }
+
+    /// `methods` is the number of methods in scope, and `ignores` has the reason for each ignored id.
+    /// Also returns those of its ids that matched something.
+    pub fn finish(self, methods: u32, ignores: &BTreeMap<Id, String>) -> (Report, BTreeSet<Id>) {
+        let mut matched = BTreeSet::new();
+        let mut reason = |id: Id| {
+            let reason = ignores.get(&id)?;
+            matched.insert(id);
+            Some(reason.clone())
+        };
+        let (unmeasured, affected) = finish_gaps(self.gaps, &mut reason);
+        let (lines, line_scores) = self
+            .lines
+            .map(|files| finish_lines(files, &mut reason))
+            .unzip();
+        let (dataflow, dataflow_scores) = self
+            .associations
+            .map(|pairs| finish_dataflow(pairs, &mut reason))
+            .unzip();
+        let report = Report {
+            format: FORMAT,
+            summary: Summary {
+                dataflow: dataflow_scores,
+                lines: line_scores,
+                unmeasured: Score {
+                    numerator: affected,
+                    denominator: methods.max(affected),
+                },
+            },
+            cut_short: self.cut_short,
+            tests: self.tests,
+            containers: self.containers,
+            unmeasured,
+            lines,
+            dataflow,
+        };
+        (report, matched)
+    }
+}
+
+/// The reason for which an item is ignored, if it is.
+type Reason<'a> = dyn FnMut(Id) -> Option<String> + 'a;
+
+fn finish_gaps(mut gaps: Vec<Gap>, reason: &mut Reason<'_>) -> (Vec<Unmeasured>, u32) {
+    gaps.sort();
+    let mut affected = BTreeSet::new();
+    let mut items: Vec<Unmeasured> = Vec::new();
+    for gap in gaps {
+        let id = Id::of(
+            "unmeasured",
+            &[
+                &gap.analysis,
+                &gap.class,
+                gap.member.as_deref().unwrap_or(""),
+            ],
+        );
+        let ignored = reason(id);
+        if ignored.is_none() {
+            affected.extend(gap.methods);
+        }
+        // The agent and the analysis often give up on the same method.
+        if items.last().is_none_or(|last| last.id != id) {
+            let Gap {
+                analysis,
+                class,
+                member,
+                at,
+                reason,
+                ..
+            } = gap;
+            items.push(Unmeasured {
+                id,
+                analysis,
+                class,
+                member,
+                at,
+                reason,
+                ignored,
+            });
+        }
+    }
+    (items, affected.len() as u32)
+}
+
+fn finish_lines(files: BTreeMap<String, LineFile>, reason: &mut Reason<'_>) -> (Lines, LineScores) {
+    let mut files: Vec<_> = files.into_values().collect();
+    let mut scores = LineScores::default();
+    for file in &mut files {
+        file.ignored = reason(file.id);
+        if file.ignored.is_none() {
+            file.lines.iter().for_each(|line| scores.count(line));
+        }
+    }
+    (Lines { files }, scores)
+}
+
+fn finish_dataflow(
+    mut associations: Vec<Association>,
+    reason: &mut Reason<'_>,
+) -> (Dataflow, DataflowScores) {
+    associations.sort_by(|a, b| {
+        (&a.variable, &a.def, &a.used, a.id).cmp(&(&b.variable, &b.def, &b.used, b.id))
+    });
+    let mut scores = DataflowScores::default();
+    let mut classes = BTreeMap::new();
+    let mut variables = Vec::new();
+    for pairs in associations.chunk_by_mut(|a, b| a.variable == b.variable) {
+        let name = pairs[0].variable.clone();
+        let class_name = name
+            .rsplit_once('.')
+            .map_or("", |(class, _)| class)
+            .to_owned();
+        let class = classes.entry(class_name.clone()).or_insert_with(|| {
+            let id = Id::of("class", &[&class_name]);
+            Class {
+                id,
+                name: class_name.clone(),
+                summary: DataflowScores::default(),
+                ignored: reason(id),
+            }
+        });
+        let id = Id::of("variable", &[&name]);
+        let ignored = reason(id).or_else(|| class.ignored.clone());
+        let mut summary = DataflowScores::default();
+        for pair in pairs {
+            pair.ignored = reason(pair.id).or_else(|| ignored.clone());
+            for counter in [&mut scores, &mut class.summary, &mut summary] {
+                counter.count(pair);
+            }
+        }
+        variables.push(Variable {
+            id,
+            name,
+            class: class_name,
+            summary,
+            ignored,
+        });
+    }
+    (
+        Dataflow {
+            associations,
+            classes: classes.into_values().collect(),
+            variables,
+        },
+        scores,
+    )
+}
+
+fn convert_test(module: &str, test: &record::Test) -> Test {
+    Test {
+        id: Id::of("test", &[module, &test.unique_id]),
+        name: test.name.clone(),
+        unique_id: test.unique_id.clone(),
+        module: module.to_owned(),
+        shared: test.shared,
+        outcome: match test.outcome {
+            record::Outcome::Passed => Outcome::Passed,
+            record::Outcome::Failed => Outcome::Failed,
+            record::Outcome::Skipped => Outcome::Skipped,
+        },
+    }
+}
+
+fn convert_container(module: &str, container: &record::Container) -> Container {
+    let (kind, key) = match container.kind {
+        record::ContainerKind::Initializer => (ContainerKind::Initializer, "initializer"),
+        record::ContainerKind::TestClass => (ContainerKind::TestClass, "test-class"),
+        record::ContainerKind::Jvm => (ContainerKind::Jvm, "jvm"),
+    };
+    Container {
+        id: Id::of("container", &[module, key, &container.name]),
+        kind,
+        name: container.name.clone(),
+        module: module.to_owned(),
+    }
+}

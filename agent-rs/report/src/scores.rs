@@ -1,0 +1,102 @@
+//! Counting and showing scores.
+
+use crate::wire::{Association, DataflowScores, Kind, Line, LineScores, Score, Status, Summary};
+
+impl Score {
+    fn add(&mut self, numerator: u32, denominator: u32) {
+        self.numerator += numerator;
+        self.denominator += denominator;
+    }
+
+    /// `None` when there was nothing to cover.
+    pub fn percent(self) -> Option<f64> {
+        (self.denominator > 0)
+            .then(|| f64::from(self.numerator) * 100.0 / f64::from(self.denominator))
+    }
+
+    /// Such as `66.6%`. It is rounded down, so `100.0%` means all, and `0.0%` is kept for none.
+    pub fn percent_text(self) -> Option<String> {
+        let tenths = (u64::from(self.numerator) * 1000).checked_div(u64::from(self.denominator))?;
+        Some(if tenths == 0 && self.numerator > 0 {
+            "<0.1%".to_owned()
+        } else {
+            format!("{}.{}%", tenths / 10, tenths % 10)
+        })
+    }
+}
+
+impl DataflowScores {
+    pub fn of_kind(&self, kind: Kind) -> Score {
+        match kind {
+            Kind::Class => self.class,
+            Kind::Observation => self.observation,
+            Kind::Activation => self.activation,
+            Kind::Aspect => self.aspect,
+            Kind::MultiAspect => self.multi_aspect,
+        }
+    }
+
+    pub(crate) fn count(&mut self, association: &Association) {
+        if !association.predicted || association.ignored.is_some() {
+            return;
+        }
+        let covered = u32::from(association.status == Status::Covered);
+        self.all.add(covered, 1);
+        let of_kind = match association.kind {
+            Kind::Class => &mut self.class,
+            Kind::Observation => &mut self.observation,
+            Kind::Activation => &mut self.activation,
+            Kind::Aspect => &mut self.aspect,
+            Kind::MultiAspect => &mut self.multi_aspect,
+        };
+        of_kind.add(covered, 1);
+    }
+}
+
+impl LineScores {
+    pub(crate) fn count(&mut self, line: &Line) {
+        self.all.add(u32::from(line.ran), 1);
+        self.branches.add(
+            line.branches_taken,
+            line.branches_taken + line.branches_missed,
+        );
+    }
+}
+
+impl Summary {
+    /// The score that a threshold names, such as `dataflow.multi-aspect`, if its analysis ran.
+    pub fn score(&self, name: &str) -> Option<Score> {
+        match name.split_once('.')? {
+            ("lines", "all") => Some(self.lines?.all),
+            ("lines", "branches") => Some(self.lines?.branches),
+            ("dataflow", "all") => Some(self.dataflow?.all),
+            ("dataflow", name) => Some(
+                self.dataflow?
+                    .of_kind(*Kind::ALL.iter().find(|kind| kind.name() == name)?),
+            ),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Score;
+
+    #[test]
+    fn a_percentage_claims_all_or_none_only_when_that_is_exact() {
+        let text = |numerator, denominator| {
+            Score {
+                numerator,
+                denominator,
+            }
+            .percent_text()
+        };
+        assert_eq!(text(0, 0), None);
+        assert_eq!(text(0, 5).unwrap(), "0.0%");
+        assert_eq!(text(1, 5000).unwrap(), "<0.1%");
+        assert_eq!(text(2, 3).unwrap(), "66.6%");
+        assert_eq!(text(99_999, 100_000).unwrap(), "99.9%");
+        assert_eq!(text(7, 7).unwrap(), "100.0%");
+    }
+}

@@ -1,0 +1,161 @@
+//! The shape of report.json. Once released, a name here stays; comments here become the schema's.
+
+mod dataflow;
+mod lines;
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
+pub use lines::{Line, LineFile, LineScores, Lines};
+
+use crate::Id;
+
+/// The value of `format`.
+pub const FORMAT: u32 = 1;
+
+/// What one run of a test suite covered. Later releases may add fields and sections.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(title = "Pickglass report.json")]
+pub struct Report {
+    /// Changes only when an existing field changes its meaning.
+    #[schemars(extend("const" = FORMAT))]
+    pub format: u32,
+    pub summary: Summary,
+    /// How many test JVMs left an incomplete record. The tests that they finished count.
+    pub cut_short: u32,
+    pub tests: Vec<Test>,
+    pub containers: Vec<Container>,
+    pub unmeasured: Vec<Unmeasured>,
+    /// Present if the analysis ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    /// Present if the analysis ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dataflow: Option<Dataflow>,
+}
+
+impl Report {
+    /// The bytes of report.json.
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut json = serde_json::to_vec(self).expect("every key is a string");
+        json.push(b'\n');
+        json
+    }
+
+    /// The text of report.schema.json.
+    pub fn schema() -> String {
+        let schema = SchemaSettings::draft2020_12()
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<Self>();
+        format!("{:#}\n", schema.as_value())
+    }
+
+    /// Every file that the report names, with repeats.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let ends = self
+            .associations()
+            .iter()
+            .flat_map(|pair| [&pair.def, &pair.used]);
+        let places = ends.chain(self.unmeasured.iter().map(|item| &item.at));
+        (places.map(|place| place.file.as_str()))
+            .chain(self.line_files().iter().map(|file| file.file.as_str()))
+    }
+
+    pub(crate) fn associations(&self) -> &[Association] {
+        self.dataflow
+            .as_ref()
+            .map_or(&[], |dataflow| &dataflow.associations)
+    }
+
+    pub(crate) fn line_files(&self) -> &[LineFile] {
+        self.lines.as_ref().map_or(&[], |lines| &lines.files)
+    }
+}
+
+/// Each score, named as thresholds name it. Ignored and unmeasured items and unpredicted pairs are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Summary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dataflow: Option<DataflowScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<LineScores>,
+    /// The methods that some analysis could not measure in full, over all methods.
+    pub unmeasured: Score,
+}
+
+/// A fraction. A denominator of 0 means that there was nothing to cover.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Score {
+    pub numerator: u32,
+    pub denominator: u32,
+}
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+pub struct Place {
+    /// Relative to the build's top folder, with `/`. For a source that was not found, its package's path and its name.
+    pub file: String,
+    /// Counted from 1. It is 0 where the class file has no line numbers.
+    pub line: u32,
+}
+
+/// One test, or one invocation of a parameterized, repeated or dynamic test.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Test {
+    pub id: Id,
+    /// Its class and method.
+    pub name: String,
+    /// The test framework's own identifier.
+    pub unique_id: String,
+    pub module: String,
+    /// Whether it overlapped another test, so that some of its hits may be the other's.
+    pub shared: bool,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+/// The owner of hits that belong to no one test. They count as covered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Container {
+    pub id: Id,
+    pub kind: ContainerKind,
+    /// The class. Empty for the kind `jvm`.
+    pub name: String,
+    pub module: String,
+}
+
+/// `initializer`: a static initialiser. `test-class`: a test class outside its tests, as in `@BeforeAll`. `jvm`: outside every test class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ContainerKind {
+    Initializer,
+    TestClass,
+    Jvm,
+}
+
+/// A class, method or variable that an analysis leaves out of its scores.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Unmeasured {
+    pub id: Id,
+    pub analysis: String,
+    pub class: String,
+    /// A method or a field. Null for the whole class.
+    pub member: Option<String>,
+    pub at: Place,
+    pub reason: String,
+    /// The reason given in `[[ignore]]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignored: Option<String>,
+}
