@@ -57,7 +57,7 @@ fn build_native_library(workspace: &Workspace) -> Result<PathBuf> {
         .context("Cargo built no dynamic library for pickglass-bridge")
 }
 
-fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
+pub fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
     let runtime = shim.join("src/runtime/java");
     run(javac(&runtime, &contents.join("runtime"))?
         .arg("--patch-module")

@@ -2,8 +2,10 @@
 //!
 //! It drives Cargo, the JDK's tools, Maven and Gradle. It must not know how Pickglass measures.
 
+mod bench;
 mod freshness;
 mod jar;
+mod lint;
 mod process;
 mod workspace;
 
@@ -16,6 +18,10 @@ use crate::workspace::Workspace;
 enum Task {
     /// Build target/dist/pickglass.jar: the agent and the command line
     Build,
+    /// Check the formatting and run the linters
+    Lint(lint::Options),
+    /// Measure the agent's cost on real test suites, beside JaCoCo's
+    Bench(bench::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -23,5 +29,7 @@ fn main() -> anyhow::Result<()> {
     let workspace = Workspace::find()?;
     match task {
         Task::Build => jar::build(&workspace).map(|jar| println!("{}", jar.display())),
+        Task::Lint(options) => lint::lint(&workspace, &options),
+        Task::Bench(options) => bench::bench(&workspace, &options),
     }
 }
