@@ -1,0 +1,34 @@
+//! The program as its author wrote it: the hierarchy, control flow, and for each instruction its
+//! source file, line and owner. All knowledge of what compilers and the weaver generate is here.
+//!
+//! This crate must not know about probes, runs or files. [`Flow`], [`Values`], [`Shape`] and
+//! [`field_touches`] need only the class in hand, so they also serve while classes load;
+//! [`Program`] needs all of the classes.
+
+mod accesses;
+mod accessors;
+mod error;
+mod flow;
+mod hierarchy;
+mod hosts;
+pub mod idioms;
+mod members;
+mod model;
+mod outline;
+mod shape;
+mod tokens;
+mod touches;
+mod values;
+mod variables;
+
+pub use accesses::Access;
+pub use accessors::{Accessor, is_accessor_name};
+pub use error::Error;
+pub use flow::{Block, BlockId, Flow};
+pub use hosts::{closure_number, lambda_target};
+pub use members::{Member, MemberId, Owner, Position};
+pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText};
+pub use shape::{AdviceKind, Shape};
+pub use touches::{Route, Touch, field_touches};
+pub use values::{Source, ValueId, Values};
+pub use variables::{Variable, VariableId, is_state_field};

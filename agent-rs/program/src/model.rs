@@ -1,0 +1,208 @@
+//! All the classes of a program, with their methods decoded.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use pickglass_classfile::{self as classfile, ClassFile, Code, InstructionIndex};
+use rustc_hash::FxHashMap;
+
+use crate::members::Members;
+use crate::outline::Outline;
+use crate::shape::is_aspect;
+use crate::variables::Variables;
+use crate::{MemberId, Shape};
+
+/// The text of source files, for the few lines that class files do not hold.
+pub trait SourceText {
+    /// `file` is the package's path and the file's name, such as `kettle/Kettle.java`.
+    fn text(&self, file: &str) -> Option<String>;
+}
+
+/// A position in the class files that the program was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ClassIndex(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MethodId(pub u32);
+
+impl MethodId {
+    pub const fn as_usize(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub struct Class<'a> {
+    pub file: &'a ClassFile<'a>,
+    /// The package's path and the file's name. `None` if compiled without that information.
+    pub source: Option<String>,
+    pub is_aspect: bool,
+    /// Whether ajc compiled it or the weaver changed it.
+    pub is_woven: bool,
+    methods: Range<u32>,
+    outline: OnceCell<Option<Outline>>,
+}
+
+impl Class<'_> {
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> + Clone + use<> {
+        self.methods.clone().map(MethodId)
+    }
+
+    /// The name that the source gives it. `None` for an anonymous class.
+    pub(crate) fn simple_name(&self) -> Option<&str> {
+        let name = self.file.name();
+        let nested = self.file.inner_classes().unwrap_or_default();
+        match nested.iter().find(|entry| entry.inner == name) {
+            Some(entry) => entry.simple_name,
+            None => name.rsplit('/').next(),
+        }
+    }
+}
+
+pub struct Method<'a> {
+    pub class: ClassIndex,
+    pub info: &'a classfile::Method<'a>,
+    pub shape: Shape,
+    /// `None` if it is abstract or native, or cannot be decoded.
+    pub code: Option<Code>,
+    /// The source member that its code was written in. `None` if nobody in the program wrote it.
+    pub member: Option<MemberId>,
+    /// For a lambda or an around body, the method it was cut from. For inlined advice, the original.
+    pub host: Option<MethodId>,
+    /// Why no analysis can measure it.
+    pub problem: Option<String>,
+    /// The line of all its code, where the class file has none.
+    pub(crate) source_line: Option<u32>,
+}
+
+/// A name may occur twice, when two loaders or two JVMs wove one class differently. The first
+/// stands for the class in the hierarchy; the code of each is traced to the same source.
+pub struct Program<'a> {
+    classes: Vec<Class<'a>>,
+    pub(crate) methods: Vec<Method<'a>>,
+    by_name: FxHashMap<&'a str, ClassIndex>,
+    pub(crate) direct_subtypes: FxHashMap<&'a str, Vec<ClassIndex>>,
+    pub(crate) members: Members,
+    pub(crate) variables: Variables<'a>,
+    sources: &'a dyn SourceText,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(files: &'a [ClassFile<'a>], sources: &'a dyn SourceText) -> Self {
+        let mut program = Program {
+            classes: Vec::with_capacity(files.len()),
+            methods: Vec::new(),
+            by_name: FxHashMap::default(),
+            direct_subtypes: FxHashMap::default(),
+            members: Members::default(),
+            variables: Variables::default(),
+            sources,
+        };
+        files.iter().for_each(|file| program.add(file));
+        program.find_hosts();
+        program.find_members();
+        program.variables = Variables::of(&program);
+        program
+    }
+
+    fn add(&mut self, file: &'a ClassFile<'a>) {
+        let index = ClassIndex(self.classes.len() as u32);
+        if *self.by_name.entry(file.name()).or_insert(index) == index {
+            for parent in file.super_name().into_iter().chain(file.interfaces()) {
+                self.direct_subtypes.entry(parent).or_default().push(index);
+            }
+        }
+        let package = &file.name()[..file.name().rfind('/').map_or(0, |slash| slash + 1)];
+        let source = file.source_file().ok().flatten();
+        let first = self.methods.len() as u32;
+        self.methods.extend(file.methods().iter().map(|info| {
+            let (code, problem) = match info.code() {
+                Ok(code) => (code, None),
+                Err(error) => (None, Some(format!("its code cannot be read: {error}"))),
+            };
+            Method {
+                class: index,
+                info,
+                shape: Shape::of(file, info),
+                code,
+                member: None,
+                host: None,
+                problem,
+                source_line: None,
+            }
+        }));
+        self.classes.push(Class {
+            file,
+            source: source.map(|name| format!("{package}{name}")),
+            is_aspect: is_aspect(file),
+            is_woven: (file.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver.")),
+            methods: first..self.methods.len() as u32,
+            outline: OnceCell::new(),
+        });
+    }
+
+    /// Every class file, repeated names included.
+    pub fn classes(&self) -> impl Iterator<Item = ClassIndex> + use<> {
+        (0..self.classes.len() as u32).map(ClassIndex)
+    }
+
+    /// Every method of every class file.
+    pub fn methods(&self) -> impl ExactSizeIterator<Item = MethodId> + use<> {
+        (0..self.methods.len() as u32).map(MethodId)
+    }
+
+    pub fn class_named(&self, name: &str) -> Option<ClassIndex> {
+        self.by_name.get(name).copied()
+    }
+
+    /// Whether this is the first class file of its name.
+    pub fn is_primary(&self, class: ClassIndex) -> bool {
+        self.class_named(self[class].file.name()) == Some(class)
+    }
+
+    /// The method with this index in a class file.
+    pub fn method_at(&self, class: ClassIndex, index: u16) -> Option<MethodId> {
+        let class = self.classes.get(class.0 as usize)?;
+        class.methods().nth(index.into())
+    }
+
+    /// The method that this class itself declares.
+    pub fn method_named(
+        &self,
+        class: ClassIndex,
+        name: &str,
+        descriptor: &str,
+    ) -> Option<MethodId> {
+        let found = self[class].file.find_method(name, descriptor)?;
+        self.method_at(class, found.index().0)
+    }
+
+    /// The line of an instruction, in its member's file. The weaver gives its own code line 1.
+    pub fn line(&self, method: MethodId, at: InstructionIndex) -> Option<u32> {
+        let method = &self[method];
+        let line = method.code.as_ref()?.line(at);
+        let line = line.filter(|&line| line > u16::from(self[method.class].is_woven));
+        method.source_line.or(line.map(u32::from))
+    }
+
+    pub(crate) fn outline(&self, class: ClassIndex) -> Option<&Outline> {
+        let class = &self[class];
+        let read = || Some(Outline::new(&self.sources.text(class.source.as_ref()?)?));
+        class.outline.get_or_init(read).as_ref()
+    }
+}
+
+impl<'a> std::ops::Index<ClassIndex> for Program<'a> {
+    type Output = Class<'a>;
+
+    fn index(&self, index: ClassIndex) -> &Class<'a> {
+        &self.classes[index.0 as usize]
+    }
+}
+
+impl<'a> std::ops::Index<MethodId> for Program<'a> {
+    type Output = Method<'a>;
+
+    fn index(&self, id: MethodId) -> &Method<'a> {
+        &self.methods[id.as_usize()]
+    }
+}
