@@ -52,6 +52,7 @@ impl<'a> ClassFile<'a> {
                 member: Member::read(reader, &pool)?,
                 index: MethodIndex(count - 1),
                 class: this_class,
+                major_version,
             })
         })?;
         let attributes = AttributeTable::read(&mut reader, &pool)?;

@@ -16,6 +16,7 @@ mod member;
 pub mod modified_utf8;
 mod pool;
 mod reader;
+mod write;
 
 pub use access::AccessFlags;
 pub use attributes::{Attribute, BootstrapMethod, EnclosingMethod, InnerClass};
@@ -26,3 +27,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use member::{Field, Method, MethodIndex};
 pub use pool::{Constant, ConstantPool, Dynamic, HandleKind, MemberKind, MemberRef};
 pub use pool::{MethodHandle, PoolIndex};
+pub use write::{ClassWriter, PoolMark, PoolWriter};

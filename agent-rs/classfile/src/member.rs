@@ -58,6 +58,7 @@ pub struct Method<'a> {
     pub(crate) member: Member<'a>,
     pub(crate) index: MethodIndex,
     pub(crate) class: PoolIndex,
+    pub(crate) major_version: u16,
 }
 
 macro_rules! member_accessors {

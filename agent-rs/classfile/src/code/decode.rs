@@ -77,7 +77,9 @@ impl Code {
         use tables::{read_line, read_local_variable, read_type_annotation};
         let reader = &mut nested.reader();
         match nested.name {
-            "StackMapTable" => self.frames = frames::read(reader, method, at)?,
+            "StackMapTable" if method.major_version >= frames::FIRST_VERSION_WITH_FRAMES => {
+                self.frames = frames::read(reader, method, at)?;
+            }
             "LineNumberTable" => append(&mut self.lines, reader, at, read_line)?,
             "LocalVariableTable" => {
                 append(&mut self.local_variables, reader, at, read_local_variable)?;

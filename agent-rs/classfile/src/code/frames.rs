@@ -3,7 +3,7 @@
 use super::decode::Positions;
 use crate::limits::MAX_FRAME_TYPES;
 use crate::reader::Reader;
-use crate::{ErrorKind, InstructionIndex, Method, PoolIndex, Result, ValueKind};
+use crate::{Code, ErrorKind, InstructionIndex, Method, PoolIndex, Result, ValueKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum VerificationType {
@@ -50,7 +50,20 @@ pub struct Frame {
     pub stack: Vec<VerificationType>,
 }
 
+/// Frames mean nothing before this version, are optional at it, and are required after it.
+pub(crate) const FIRST_VERSION_WITH_FRAMES: u16 = 50;
+
 impl Method<'_> {
+    /// Whether the JVM checks this method's `code` against frames, so that a new jump target or
+    /// handler needs one.
+    pub fn uses_frames(&self, code: &Code) -> bool {
+        if self.major_version != FIRST_VERSION_WITH_FRAMES {
+            return self.major_version > FIRST_VERSION_WITH_FRAMES;
+        }
+        let mut targets = code.instructions.iter().flat_map(|each| each.targets());
+        !code.frames.is_empty() || (code.handlers.is_empty() && targets.next().is_none())
+    }
+
     /// The locals of the implicit frame at the method's entry.
     pub fn entry_locals(&self) -> Result<Vec<VerificationType>> {
         let descriptor = self.parsed_descriptor()?;
@@ -73,13 +86,13 @@ impl Method<'_> {
     }
 }
 
-pub(super) const SAME: u8 = 0;
-pub(super) const ONE_STACK_ITEM: u8 = 64;
-pub(super) const RESERVED: u8 = 128;
-pub(super) const ONE_STACK_ITEM_EXTENDED: u8 = 247;
+pub(crate) const SAME: u8 = 0;
+pub(crate) const ONE_STACK_ITEM: u8 = 64;
+pub(crate) const RESERVED: u8 = 128;
+pub(crate) const ONE_STACK_ITEM_EXTENDED: u8 = 247;
 /// Up to three below this chop that many locals; up to three above append them.
-pub(super) const SAME_EXTENDED: u8 = 251;
-pub(super) const FULL: u8 = 255;
+pub(crate) const SAME_EXTENDED: u8 = 251;
+pub(crate) const FULL: u8 = 255;
 
 pub(super) fn read(reader: &mut Reader, method: &Method, at: &Positions) -> Result<Vec<Frame>> {
     let mut locals = method.entry_locals()?;

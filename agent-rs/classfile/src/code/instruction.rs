@@ -121,6 +121,19 @@ pub enum Relation {
     LessOrEqual,
 }
 
+impl Relation {
+    pub const fn negated(self) -> Self {
+        match self {
+            Relation::Equal => Relation::NotEqual,
+            Relation::NotEqual => Relation::Equal,
+            Relation::Less => Relation::GreaterOrEqual,
+            Relation::GreaterOrEqual => Relation::Less,
+            Relation::Greater => Relation::LessOrEqual,
+            Relation::LessOrEqual => Relation::Greater,
+        }
+    }
+}
+
 /// When a conditional branch is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
@@ -132,6 +145,20 @@ pub enum Condition {
     DifferentReference,
     Null,
     NotNull,
+}
+
+impl Condition {
+    /// The condition that holds exactly when this one does not.
+    pub const fn negated(self) -> Self {
+        match self {
+            Condition::Zero(relation) => Condition::Zero(relation.negated()),
+            Condition::Ints(relation) => Condition::Ints(relation.negated()),
+            Condition::SameReference => Condition::DifferentReference,
+            Condition::DifferentReference => Condition::SameReference,
+            Condition::Null => Condition::NotNull,
+            Condition::NotNull => Condition::Null,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,9 +2,9 @@
 
 mod decode;
 mod effect;
-mod frames;
+pub(crate) mod frames;
 mod instruction;
-mod opcodes;
+pub(crate) mod opcodes;
 mod tables;
 
 pub use effect::StackEffect;
