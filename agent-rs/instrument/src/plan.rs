@@ -138,12 +138,16 @@ impl MethodPlan {
     }
 
     /// Runs before the instruction however it is reached, inside the handlers that cover it.
+    ///
+    /// Compilers let the first instructions of a `finally` or `synchronized` handler be guarded by
+    /// that same handler. A snippet there that only passes constants to calls runs just after
+    /// those instructions instead.
     pub fn before(&mut self, at: InstructionIndex, ops: impl IntoIterator<Item = Op>) {
         self.add(Place::Before(at), ops);
     }
 
     /// Runs when the instruction falls through to the next: for a conditional, when it is not
-    /// taken; for `jsr`, when the subroutine returns.
+    /// taken; for `jsr`, when the subroutine returns. The next instruction's handlers cover it.
     pub fn after(&mut self, at: InstructionIndex, ops: impl IntoIterator<Item = Op>) {
         self.add(Place::After(at), ops);
     }
