@@ -19,7 +19,7 @@ pub fn refresh(
     inputs: &[PathBuf],
     make: impl FnOnce(&Path) -> Result<PathBuf>,
 ) -> Result<()> {
-    let state = workspace.target.join("xtask");
+    let state = workspace.intermediates();
     fs::create_dir_all(&state)?;
     let stamp = state.join(output.file_name().context("an output has no name")?);
     let lock = File::create(stamp.with_added_extension("lock"))?;

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
+use pickglass_testkit::jdk;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -57,16 +58,36 @@ fn build_native_library(workspace: &Workspace) -> Result<PathBuf> {
         .context("Cargo built no dynamic library for pickglass-bridge")
 }
 
+/// Compiles the shim's three parts, each against the one before, as the jar holds them.
 pub fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
-    let runtime = shim.join("src/runtime/java");
-    run(javac(&runtime, &contents.join("runtime"))?
-        .arg("--patch-module")
-        .arg(format!("java.base={}", runtime.display())))?;
-    run(javac(&shim.join("src/agent/java"), contents)?.args(["--release", "17"]))
+    // `--release` would hide the JDK's internals. Newer JDKs warn about these flags in its place.
+    const JAVA_17: [&str; 5] = ["-source", "17", "-target", "17", "-Xlint:-options"];
+    let patch = |folder: &Path| format!("--patch-module=java.base={}", folder.display());
+
+    // The bridge defines these classes in java.base, so they are kept off the class path.
+    let runtime = contents.join("runtime");
+    let runtime_sources = shim.join("src/runtime/java");
+    run(javac(&runtime_sources, &runtime)?
+        .args(JAVA_17)
+        .arg(patch(&runtime_sources)))?;
+    run(javac(&shim.join("src/agent/java"), contents)?
+        .args(JAVA_17)
+        .arg(patch(&runtime)))?;
+    run(javac(&shim.join("src/launcher/java"), contents)?
+        .args(["--release", "8", "-Xlint:-options", "--class-path"])
+        .arg(contents))?;
+
+    let resources = shim.join("src/agent/resources");
+    for file in files_under(&resources)? {
+        let copy = contents.join(file.strip_prefix(&resources)?);
+        fs::create_dir_all(copy.parent().context("a resource has no folder")?)?;
+        fs::copy(file, copy)?;
+    }
+    Ok(())
 }
 
 fn javac(sources: &Path, classes: &Path) -> Result<Command> {
-    let mut command = Command::new("javac");
+    let mut command = jdk().tool("javac");
     command
         .args(["-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d"])
         .arg(classes)

@@ -3,9 +3,12 @@
 //! It drives Cargo, the JDK's tools, Maven and Gradle. It must not know how Pickglass measures.
 
 mod bench;
+mod dist;
 mod freshness;
+mod install;
 mod jar;
 mod lint;
+mod plugins;
 mod process;
 mod workspace;
 
@@ -18,6 +21,12 @@ use crate::workspace::Workspace;
 enum Task {
     /// Build target/dist/pickglass.jar: the agent and the command line
     Build,
+    /// Write target/dist: pickglass.jar, and a Maven repository with it and both plugins
+    Dist,
+    /// Put the jar and both plugins in the local Maven repository
+    Install,
+    /// Install, then run the Kettle example and show its report
+    Demo,
     /// Check the formatting and run the linters
     Lint(lint::Options),
     /// Measure the agent's cost on real test suites, beside JaCoCo's
@@ -29,6 +38,9 @@ fn main() -> anyhow::Result<()> {
     let workspace = Workspace::find()?;
     match task {
         Task::Build => jar::build(&workspace).map(|jar| println!("{}", jar.display())),
+        Task::Dist => dist::dist(&workspace).map(|_| println!("{}", workspace.dist().display())),
+        Task::Install => install::install(&workspace),
+        Task::Demo => install::demo(&workspace),
         Task::Lint(options) => lint::lint(&workspace, &options),
         Task::Bench(options) => bench::bench(&workspace, &options),
     }

@@ -11,7 +11,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Workspace {
     pub root: PathBuf,
-    /// Cargo's target folder, which configuration may have moved out of `root`.
+    /// `target` in the root, even where Cargo is told to build elsewhere: the docs name its files.
     pub target: PathBuf,
 }
 
@@ -22,14 +22,19 @@ impl Workspace {
             .exec()
             .context("cannot read the Cargo workspace")?;
         Ok(Self {
+            target: metadata.workspace_root.join("target").into(),
             root: metadata.workspace_root.into(),
-            target: metadata.target_directory.into(),
         })
     }
 
     /// The folder of what is handed to users.
     pub fn dist(&self) -> PathBuf {
         self.target.join("dist")
+    }
+
+    /// The folder of what is made on the way to `dist`.
+    pub fn intermediates(&self) -> PathBuf {
+        self.target.join("xtask")
     }
 
     /// The Cargo that is running this task, started in the workspace's root.

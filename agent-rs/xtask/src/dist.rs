@@ -1,0 +1,141 @@
+//! `cargo xtask dist`: the jar and both plugins as a Maven repository.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use sha1_smol::Sha1;
+
+use crate::workspace::{VERSION, Workspace};
+use crate::{jar, plugins};
+
+const GROUP: &str = "dev.pickglass";
+
+/// An artifact's files in the repository.
+pub struct Published {
+    pub pom: PathBuf,
+    /// The jar, or the POM again where that is all there is.
+    pub file: PathBuf,
+}
+
+struct Artifact {
+    name: &'static str,
+    packaging: &'static str,
+    jar: Option<PathBuf>,
+    /// The name of the one artifact that it needs.
+    dependency: Option<&'static str>,
+}
+
+/// Builds everything and writes the repository afresh.
+pub fn dist(workspace: &Workspace) -> Result<Vec<Published>> {
+    let jar = jar::build(workspace)?;
+    let artifacts = [
+        Artifact {
+            name: "pickglass-maven-plugin",
+            packaging: "maven-plugin",
+            jar: Some(plugins::build_maven_plugin(workspace)?),
+            dependency: Some("pickglass"),
+        },
+        Artifact {
+            name: "pickglass-gradle-plugin",
+            packaging: "jar",
+            jar: Some(plugins::build_gradle_plugin(workspace, &jar)?),
+            dependency: None,
+        },
+        // The marker by which Gradle finds a plugin from its id.
+        Artifact {
+            name: "dev.pickglass.gradle.plugin",
+            packaging: "pom",
+            jar: None,
+            dependency: Some("pickglass-gradle-plugin"),
+        },
+        Artifact {
+            name: "pickglass",
+            packaging: "jar",
+            jar: Some(jar),
+            dependency: None,
+        },
+    ];
+    let repository = workspace.dist().join("repository");
+    if repository.exists() {
+        fs::remove_dir_all(&repository)?;
+    }
+    let group = repository.join(GROUP.replace('.', "/"));
+    artifacts.iter().map(|each| each.publish(&group)).collect()
+}
+
+impl Artifact {
+    fn publish(&self, group: &Path) -> Result<Published> {
+        let name = self.name;
+        let folder = group.join(name).join(VERSION);
+        fs::create_dir_all(&folder)?;
+        let metadata = group.join(name).join("maven-metadata.xml");
+        write_with_checksum(&metadata, self.metadata().as_bytes())?;
+        let pom = folder.join(format!("{name}-{VERSION}.pom"));
+        write_with_checksum(&pom, self.pom().as_bytes())?;
+        let mut file = pom.clone();
+        if let Some(jar) = &self.jar {
+            file.set_extension("jar");
+            write_with_checksum(&file, &fs::read(jar)?)?;
+        }
+        Ok(Published { pom, file })
+    }
+
+    fn pom(&self) -> String {
+        let Self {
+            name, packaging, ..
+        } = self;
+        let license = env!("CARGO_PKG_LICENSE");
+        let dependencies = self.dependency.map_or_else(String::new, |dependency| {
+            format!(
+                "
+  <dependencies>
+    <dependency>
+      <groupId>{GROUP}</groupId>
+      <artifactId>{dependency}</artifactId>
+      <version>{VERSION}</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>"
+            )
+        });
+        format!(
+            r#"<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>{GROUP}</groupId>
+  <artifactId>{name}</artifactId>
+  <version>{VERSION}</version>
+  <packaging>{packaging}</packaging>
+  <licenses>
+    <license>
+      <name>{license}</name>
+    </license>
+  </licenses>{dependencies}
+</project>
+"#
+        )
+    }
+
+    fn metadata(&self) -> String {
+        let name = self.name;
+        format!(
+            "<metadata>
+  <groupId>{GROUP}</groupId>
+  <artifactId>{name}</artifactId>
+  <versioning>
+    <release>{VERSION}</release>
+    <versions>
+      <version>{VERSION}</version>
+    </versions>
+  </versioning>
+</metadata>
+"
+        )
+    }
+}
+
+fn write_with_checksum(path: &Path, content: &[u8]) -> Result<()> {
+    fs::write(path, content)?;
+    let checksum = Sha1::from(content).digest().to_string();
+    Ok(fs::write(path.with_added_extension("sha1"), checksum)?)
+}

@@ -1,0 +1,95 @@
+package dev.pickglass.gradle;
+
+import dev.pickglass.plugin.PickglassJar;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.gradle.api.Action;
+import org.gradle.api.GradleException;
+import org.gradle.api.Task;
+import org.gradle.api.file.Directory;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.specs.Spec;
+import org.gradle.api.tasks.testing.Test;
+
+/**
+ * Attaches the agent as a {@code Test} task starts. That late, its options follow those of every
+ * other agent, no build script can clear them, and their paths stay out of the task's cache key.
+ */
+final class AgentAttachment implements Action<Task>, Spec<Task> {
+  private final GradleModule module;
+  private final Provider<TestRuns> runs;
+  private final Provider<Directory> folder;
+
+  private AgentAttachment(
+      GradleModule module, Provider<TestRuns> runs, Provider<Directory> folder) {
+    this.module = module;
+    this.runs = runs;
+    this.folder = folder;
+  }
+
+  static void install(Test test, GradleModule module, Provider<TestRuns> runs) {
+    Provider<Directory> folder = module.getOutput().dir("tests/" + test.getName());
+    AgentAttachment attachment = new AgentAttachment(module, runs, folder);
+    test.usesService(runs);
+    test.getOutputs().dir(folder).withPropertyName("pickglassRecords");
+    test.getOutputs().upToDateWhen(attachment);
+    test.doFirst("Attach the Pickglass agent", attachment);
+  }
+
+  /** Gradle asks this of a task that may be up to date, and not of one that is skipped. */
+  @Override
+  public boolean isSatisfiedBy(Task test) {
+    enrol((Test) test);
+    return true;
+  }
+
+  @Override
+  public void execute(Task test) {
+    try {
+      attach((Test) test);
+    } catch (IOException cause) {
+      throw new UncheckedIOException("Pickglass could not run: " + cause, cause);
+    }
+  }
+
+  private void attach(Test test) throws IOException {
+    TestRun run = enrol(test);
+    prepare(test, run);
+    int release = test.getJavaLauncher().get().getMetadata().getLanguageVersion().asInt();
+    if (release < PickglassJar.OLDEST_JAVA) {
+      Files.writeString(
+          run.obstacleFile(),
+          "Pickglass did not measure %s: it runs on Java %d, and the agent needs Java %d or later."
+                  .formatted(test.getPath(), release, PickglassJar.OLDEST_JAVA)
+              + " Choose a newer javaLauncher for it, or pass -Ppickglass.skip.");
+      return;
+    }
+    List<String> options =
+        module.jar().agentOptions(run.projectFile(), test.getWorkingDir().toPath());
+    test.getJvmArgumentProviders().add(() -> options);
+  }
+
+  private void prepare(Test test, TestRun run) throws IOException {
+    Files.deleteIfExists(run.obstacleFile());
+    module.describe(run.projectFile(), List.of(run));
+    try {
+      module.run("prepare", run.projectFile(), test.getLogger());
+    } catch (GradleException failure) {
+      // No test will run, so the report has nothing to add.
+      Files.delete(run.projectFile());
+      throw failure;
+    }
+  }
+
+  private TestRun enrol(Test test) {
+    TestRun run =
+        new TestRun(
+            folder.get().getAsFile().toPath(),
+            test.getTestClassesDirs().getFiles(),
+            test.getClasspath().getFiles());
+    runs.get().add(run);
+    return run;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.pickglass.gradle;
+
+import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+
+/**
+ * One {@code Test} task's part in a build.
+ *
+ * @param folder an output of the task, so Gradle keeps it while the task is up to date, restores it
+ *     from the build cache, and empties it when no test is left
+ */
+record TestRun(Path folder, Set<File> testClasses, Set<File> classPath) {
+  Path projectFile() {
+    return folder.resolve(ProjectFile.NAME);
+  }
+
+  Path records() {
+    return folder.resolve("records");
+  }
+
+  /** Says why the tests ran without the agent. */
+  Path obstacleFile() {
+    return folder.resolve("obstacle.txt");
+  }
+
+  boolean hadAgent() {
+    return Files.exists(projectFile()) && !hadObstacle();
+  }
+
+  boolean hadObstacle() {
+    return Files.exists(obstacleFile());
+  }
+}

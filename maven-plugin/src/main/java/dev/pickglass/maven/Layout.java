@@ -1,0 +1,98 @@
+package dev.pickglass.maven;
+
+import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Where a module's files are. */
+record Layout(MavenProject project) {
+  /**
+   * The highest folder above the module that holds a parent or an aggregator. Parents count so that
+   * a build started inside a module has the same settings and places as one started at the top.
+   */
+  File root(List<MavenProject> reactor) {
+    List<MavenProject> candidates = new ArrayList<>(reactor);
+    for (MavenProject parent = project.getParent(); parent != null; parent = parent.getParent()) {
+      candidates.add(parent);
+    }
+    Path root = project.getBasedir().toPath();
+    for (MavenProject candidate : candidates) {
+      File folder = candidate.getBasedir();
+      if (folder != null && root.startsWith(folder.toPath().normalize())) {
+        root = folder.toPath().normalize();
+      }
+    }
+    return root.toFile();
+  }
+
+  /** The source roots that exist, those that only an AspectJ plugin knows included. */
+  List<File> sources() {
+    List<String> roots = new ArrayList<>(project.getCompileSourceRoots());
+    roots.addAll(ProjectFile.ASPECT_ROOTS);
+    for (Plugin plugin : project.getBuildPlugins()) {
+      // Its forks differ in their group only.
+      if (plugin.getArtifactId().equals("aspectj-maven-plugin")) {
+        roots.addAll(aspectRoots(plugin.getConfiguration()));
+        plugin.getExecutions().stream()
+            .filter(execution -> execution.getGoals().contains("compile"))
+            .forEach(execution -> roots.addAll(aspectRoots(execution.getConfiguration())));
+      }
+    }
+    return existingFolders(roots);
+  }
+
+  List<File> testClassPath() throws IOException {
+    try {
+      return project.getTestClasspathElements().stream().map(File::new).toList();
+    } catch (DependencyResolutionRequiredException cause) {
+      throw new IOException(cause.getMessage(), cause);
+    }
+  }
+
+  boolean hasTests() throws IOException {
+    List<String> folders = new ArrayList<>(project.getTestCompileSourceRoots());
+    folders.add(project.getBuild().getTestOutputDirectory());
+    for (File folder : existingFolders(folders)) {
+      try (Stream<Path> files = Files.walk(folder.toPath())) {
+        if (files.anyMatch(file -> file.toString().matches(".*\\.(java|class)"))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private List<File> existingFolders(List<String> paths) {
+    Path base = project.getBasedir().toPath();
+    return paths.stream()
+        .map(path -> base.resolve(path).toFile())
+        .filter(File::isDirectory)
+        .toList();
+  }
+
+  private static List<String> aspectRoots(Object configuration) {
+    if (!(configuration instanceof Xpp3Dom element)) {
+      return List.of();
+    }
+    Stream<Xpp3Dom> baseFolders =
+        children(element, "sources")
+            .flatMap(sources -> Stream.of(sources.getChildren()))
+            .flatMap(source -> children(source, "basedir"));
+    return Stream.concat(children(element, "aspectDirectory"), baseFolders)
+        .flatMap(root -> Stream.ofNullable(root.getValue()))
+        .toList();
+  }
+
+  private static Stream<Xpp3Dom> children(Xpp3Dom element, String name) {
+    return Stream.of(element.getChildren(name));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.pickglass.maven;
+
+import dev.pickglass.plugin.PickglassJar;
+import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.project.MavenProject;
+
+/** One module of a build, and what {@code pickglass.jar} can be asked to do for it. */
+record MavenModule(MavenSession session, MavenProject project, PickglassJar jar, Log log) {
+  static boolean hasCode(MavenProject project) {
+    return !"pom".equals(project.getPackaging());
+  }
+
+  Path projectFile() {
+    return output().resolve(ProjectFile.NAME);
+  }
+
+  boolean isSet(String property) {
+    return Boolean.parseBoolean(properties().get(property));
+  }
+
+  boolean hasRecords() {
+    String[] names = records().toFile().list();
+    return names != null && names.length > 0;
+  }
+
+  /** Writes {@code project.toml}. */
+  void describe() throws IOException {
+    Layout layout = new Layout(project);
+    new ProjectFile()
+        .text("module", project.getArtifactId())
+        .text("tool", "maven")
+        .path("root", layout.root(session.getAllProjects()))
+        .path("directory", project.getBasedir())
+        .path("output", output().toFile())
+        .paths("records", List.of(records().toFile()))
+        .paths("classes", List.of(new File(project.getBuild().getOutputDirectory())))
+        .paths("test-classes", List.of(new File(project.getBuild().getTestOutputDirectory())))
+        .paths("sources", layout.sources())
+        .paths("classpath", layout.testClassPath())
+        .text("encoding", properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
+        .write(projectFile(), properties());
+  }
+
+  /**
+   * Takes up the test run of an earlier build, whose description is kept: a goal that runs alone
+   * knows neither generated source roots nor sibling modules' classes.
+   *
+   * @return false for a module that has no tests
+   */
+  boolean resumeEarlierRun() throws IOException, MojoFailureException {
+    if (!hasRecords() && !new Layout(project).hasTests()) {
+      return false;
+    }
+    if (!Files.exists(projectFile())) {
+      throw new MojoFailureException(
+          "No tests of "
+              + project.getArtifactId()
+              + " have run with the Pickglass agent. Add <extensions>true</extensions> to the"
+              + " plugin, or put its goal prepare-agent before the phase test, and run the tests.");
+    }
+    ProjectFile.replaceProperties(projectFile(), properties());
+    return true;
+  }
+
+  void report() throws IOException, MojoFailureException {
+    Stage.REPORTED.enter(project);
+    run("report");
+  }
+
+  /** Reports on tests that have not been reported on yet. A failure is only a warning. */
+  void reportIfDue() {
+    if (Stage.of(project) == Stage.MEASURED) {
+      try {
+        report();
+      } catch (IOException | MojoFailureException cause) {
+        log.warn(cause.getMessage());
+      }
+    }
+  }
+
+  /** Runs a command of the jar and shows its output in one piece, which parallel builds keep. */
+  void run(String command) throws IOException, MojoFailureException {
+    PickglassJar.Result result = jar.run(command, projectFile());
+    if (!result.succeeded()) {
+      throw new MojoFailureException("Pickglass " + command + " failed:\n" + result.output());
+    }
+    if (!result.output().isEmpty()) {
+      log.info(result.output());
+    }
+  }
+
+  private Path output() {
+    return Path.of(project.getBuild().getDirectory(), "pickglass");
+  }
+
+  private Path records() {
+    return output().resolve("records");
+  }
+
+  /** All properties, with the command line's over the POM's. */
+  private Map<String, String> properties() {
+    Map<String, String> merged = new HashMap<>();
+    for (Properties layer :
+        List.of(
+            project.getProperties(), session.getSystemProperties(), session.getUserProperties())) {
+      layer.stringPropertyNames().forEach(name -> merged.put(name, layer.getProperty(name)));
+    }
+    return merged;
+  }
+}

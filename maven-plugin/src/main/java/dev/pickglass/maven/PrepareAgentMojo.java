@@ -1,0 +1,42 @@
+package dev.pickglass.maven;
+
+import java.io.IOException;
+import javax.inject.Inject;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/**
+ * Checks the settings, removes the previous run's records, and attaches the agent to the Surefire
+ * and Failsafe runs that follow. The report is written when the module's build ends.
+ */
+@Mojo(name = "prepare-agent", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
+public final class PrepareAgentMojo extends PickglassMojo {
+  private final ToolchainManager toolchains;
+
+  @Inject
+  public PrepareAgentMojo(ToolchainManager toolchains) {
+    this.toolchains = toolchains;
+  }
+
+  @Override
+  public void execute() throws MojoExecutionException, MojoFailureException {
+    // Left undefined, a POM's @{argLine} would reach the JVM as the name of an argument file.
+    project().getProperties().putIfAbsent("argLine", "");
+    super.execute();
+  }
+
+  @Override
+  void execute(MavenModule module) throws IOException, MojoFailureException {
+    TestWatcher watcher = new TestWatcher(module, toolchains);
+    // A build without tests keeps the last report. Should a POM run tests in spite of these
+    // properties, the watcher prepares for them then.
+    if (!module.isSet("skipTests") && !module.isSet("maven.test.skip")) {
+      watcher.prepare();
+    }
+    Stage.AWAITING_TESTS.enter(module.project());
+    BuildEvents.subscribe(module.session(), module.project(), watcher);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.pickglass.maven;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.maven.execution.AbstractExecutionListener;
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/**
+ * Follows one module's build: attaches the agent as each test goal starts, and reports when the
+ * module ends, however it ends. Nothing here changes the build's result.
+ */
+final class TestWatcher extends AbstractExecutionListener {
+  private final MavenModule module;
+  private final ToolchainManager toolchains;
+  private boolean prepared;
+
+  /** The test goal that is running, or null. */
+  private TestGoal running;
+
+  /** Why the running goal's tests have no agent. */
+  private Optional<String> obstacle = Optional.empty();
+
+  TestWatcher(MavenModule module, ToolchainManager toolchains) {
+    this.module = module;
+    this.toolchains = toolchains;
+  }
+
+  /** Describes the module as it now is. The first call also starts a new run. */
+  void prepare() throws IOException, MojoFailureException {
+    module.describe();
+    if (!prepared) {
+      module.run("prepare");
+      prepared = true;
+    }
+  }
+
+  @Override
+  public void mojoStarted(ExecutionEvent event) {
+    running = TestGoal.startedBy(event).orElse(null);
+    if (running == null) {
+      return;
+    }
+    try {
+      // Only now are the class path and the generated source roots known.
+      prepare();
+      obstacle = running.obstacle(toolchains);
+      if (obstacle.isEmpty()) {
+        running.addJvmOptions(
+            module.jar().agentOptions(module.projectFile(), running.workingDirectory()));
+      }
+    } catch (IOException | MojoFailureException cause) {
+      obstacle = Optional.of(cause.getMessage());
+    }
+  }
+
+  @Override
+  public void mojoSucceeded(ExecutionEvent event) {
+    goalEnded();
+  }
+
+  @Override
+  public void mojoFailed(ExecutionEvent event) {
+    goalEnded();
+  }
+
+  @Override
+  public void projectSucceeded(ExecutionEvent event) {
+    module.reportIfDue();
+  }
+
+  @Override
+  public void projectFailed(ExecutionEvent event) {
+    module.reportIfDue();
+  }
+
+  @Override
+  public void forkedProjectSucceeded(ExecutionEvent event) {
+    module.reportIfDue();
+  }
+
+  @Override
+  public void forkedProjectFailed(ExecutionEvent event) {
+    module.reportIfDue();
+  }
+
+  private void goalEnded() {
+    if (running == null) {
+      return;
+    }
+    if (obstacle.isEmpty()) {
+      // Results without records are reported too: the jar then says that the agent is missing.
+      if (running.wroteResults() || module.hasRecords()) {
+        Stage.MEASURED.enter(module.project());
+      }
+    } else if (running.wroteResults()) {
+      module.log().warn("Pickglass did not measure these tests: " + obstacle.get());
+      if (Stage.of(module.project()) == Stage.AWAITING_TESTS) {
+        Stage.AGENT_KEPT_OUT.enter(module.project());
+      }
+    }
+    running = null;
+  }
+}

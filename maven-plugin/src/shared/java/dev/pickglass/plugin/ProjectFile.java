@@ -1,0 +1,91 @@
+package dev.pickglass.plugin;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The text of a {@code project.toml}, which describes one module to {@code pickglass.jar}. */
+public final class ProjectFile {
+  public static final String NAME = "project.toml";
+
+  /** Begins the name of every build property that overrides a setting. */
+  public static final String PROPERTY_PREFIX = "pickglass.";
+
+  /** Where aspects are kept by convention, below a module's folder. */
+  public static final List<String> ASPECT_ROOTS = List.of("src/main/aspect", "src/main/aspectj");
+
+  // The plugins act on `skip` themselves, and builds name the plugin's version `pickglass.version`.
+  private static final Set<String> NOT_SETTINGS = Set.of("skip", "version");
+
+  private static final String PROPERTIES_HEADER = "\n[properties]\n";
+
+  private final StringBuilder keys = new StringBuilder("format = 1\n");
+
+  public ProjectFile text(String key, String value) {
+    keys.append(key).append(" = ").append(quote(value)).append('\n');
+    return this;
+  }
+
+  public ProjectFile path(String key, File value) {
+    return text(key, value.getAbsolutePath());
+  }
+
+  public ProjectFile paths(String key, Collection<File> values) {
+    keys.append(key).append(" = [\n");
+    for (File value : new LinkedHashSet<>(values)) {
+      keys.append("  ").append(quote(value.getAbsolutePath())).append(",\n");
+    }
+    keys.append("]\n");
+    return this;
+  }
+
+  /** Writes the file, with those of the build's properties that are settings. */
+  public void write(Path file, Map<String, String> buildProperties) throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, keys + propertiesTable(buildProperties));
+  }
+
+  /** Gives a file that an earlier build wrote the properties of this one. */
+  public static void replaceProperties(Path file, Map<String, String> buildProperties)
+      throws IOException {
+    String text = Files.readString(file);
+    int table = text.indexOf(PROPERTIES_HEADER);
+    String keys = table < 0 ? text : text.substring(0, table);
+    Files.writeString(file, keys + propertiesTable(buildProperties));
+  }
+
+  private static String propertiesTable(Map<String, String> buildProperties) {
+    StringBuilder table = new StringBuilder(PROPERTIES_HEADER);
+    for (Map.Entry<String, String> property : new TreeMap<>(buildProperties).entrySet()) {
+      if (property.getKey().startsWith(PROPERTY_PREFIX)) {
+        String key = property.getKey().substring(PROPERTY_PREFIX.length());
+        if (!NOT_SETTINGS.contains(key)) {
+          table.append(quote(key)).append(" = ").append(quote(property.getValue())).append('\n');
+        }
+      }
+    }
+    return table.toString();
+  }
+
+  /** A TOML basic string. */
+  private static String quote(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (char character : text.toCharArray()) {
+      if (character == '"' || character == '\\') {
+        quoted.append('\\').append(character);
+      } else if (Character.isISOControl(character)) {
+        quoted.append(String.format("\\u%04X", (int) character));
+      } else {
+        quoted.append(character);
+      }
+    }
+    return quoted.append('"').toString();
+  }
+}
