@@ -10,6 +10,7 @@ mod jar;
 mod lint;
 mod plugins;
 mod process;
+mod test;
 mod workspace;
 
 use clap::Parser;
@@ -27,6 +28,8 @@ enum Task {
     Install,
     /// Install, then run the Kettle example and show its report
     Demo,
+    /// Install, then run every test
+    Test(test::Options),
     /// Check the formatting and run the linters
     Lint(lint::Options),
     /// Measure the agent's cost on real test suites, beside JaCoCo's
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist => dist::dist(&workspace).map(|_| println!("{}", workspace.dist().display())),
         Task::Install => install::install(&workspace),
         Task::Demo => install::demo(&workspace),
+        Task::Test(options) => test::test(&workspace, &options),
         Task::Lint(options) => lint::lint(&workspace, &options),
         Task::Bench(options) => bench::bench(&workspace, &options),
     }

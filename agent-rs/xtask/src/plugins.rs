@@ -50,7 +50,7 @@ pub fn build_gradle_plugin(workspace: &Workspace, pickglass_jar: &Path) -> Resul
 }
 
 // A step of its own, so that a change to the Rust code does not start Gradle.
-fn compile_gradle_plugin(workspace: &Workspace) -> Result<PathBuf> {
+pub fn compile_gradle_plugin(workspace: &Workspace) -> Result<PathBuf> {
     let project = workspace.root.join("gradle-plugin");
     let classes = workspace.intermediates().join("gradle-plugin-classes.jar");
     let inputs = [

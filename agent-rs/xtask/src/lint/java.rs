@@ -8,6 +8,7 @@ use pickglass_testkit::{jdk, join_paths, maven, versions};
 use super::sources;
 use crate::process::run;
 use crate::workspace::Workspace;
+use crate::{jar, plugins};
 
 const UNFORMATTED: &str = "agent-rs/xtask/lint/unformatted.txt";
 const RULES: &str = "agent-rs/xtask/lint/checkstyle.xml";
@@ -58,7 +59,11 @@ pub fn checkstyle(workspace: &Workspace) -> Result<()> {
         .current_dir(&workspace.root))
 }
 
+/// The product's builds all pass `-Xlint:all -Werror`, and only they know the class paths.
 pub fn compile(workspace: &Workspace) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    crate::jar::compile_shim(&workspace.root.join("jvm-shim"), scratch.path())
+    jar::compile_shim(&workspace.root.join("jvm-shim"), scratch.path())?;
+    plugins::build_maven_plugin(workspace)?;
+    plugins::compile_gradle_plugin(workspace)?;
+    Ok(())
 }
