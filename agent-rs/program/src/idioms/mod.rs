@@ -1,6 +1,12 @@
 //! What compilers, the weaver and code generators add to the author's code.
 
+mod advice;
+mod authorship;
+
 use pickglass_classfile::{ClassFile, Method};
+
+pub use advice::advice_calls;
+pub use authorship::{Authorship, Edge, Outcome, destinations};
 
 /// Whether a method that bears no mark of it is nevertheless not in the source.
 pub(crate) fn is_generated(class: &ClassFile, method: &Method) -> bool {

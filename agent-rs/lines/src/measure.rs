@@ -1,0 +1,130 @@
+//! Adds up the hits of every copy of the author's code, in source terms.
+//!
+//! A line ran if any copy of it did. Decisions need more care, since a line can hold several and
+//! each can have many copies: in every constructor, at every shadow that inlines advice, in every
+//! weave of the class. So the code is read one *whole* at a time, which is a method together with
+//! the around bodies that were cut out of it. A decision is known by its member, its lambda, its
+//! line and its rank on that line within the whole, and these are the same in every copy.
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+
+use pickglass_program::idioms::Authorship;
+use pickglass_program::{MemberId, MethodId, Position, Program, Shape};
+use pickglass_record::Run;
+use rustc_hash::FxHashMap;
+
+use crate::hits::Hits;
+use crate::unmeasured::Exclusions;
+use crate::{Coverage, FileCoverage, Line};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct DecisionKey<'a> {
+    position: Position,
+    lambda: Option<&'a str>,
+    rank: u32,
+}
+
+#[derive(Default)]
+struct Tally<'a> {
+    lines: FxHashMap<Position, bool>,
+    /// Whether each outcome was taken.
+    decisions: FxHashMap<DecisionKey<'a>, Vec<bool>>,
+}
+
+/// The first classes of `program` must be those of `run`, in the same order.
+pub fn measure(program: &Program, run: &Run) -> Coverage {
+    let exclusions = Exclusions::new(program, run);
+    let mut wholes: BTreeMap<MethodId, Vec<MethodId>> = BTreeMap::new();
+    for method in program.methods() {
+        if (program[method].member).is_some_and(|member| !exclusions.contains(member)) {
+            let parts = wholes.entry(uncut(program, method)).or_default();
+            parts.push(method);
+        }
+    }
+    let hits = Hits::new(program, run);
+    let mut tally = Tally::default();
+    for (whole, mut parts) in wholes {
+        parts.sort_by_key(|&part| part != whole);
+        tally.add(program, &hits, whole, &parts);
+    }
+    Coverage {
+        files: tally.into_files(program),
+        authored_methods: exclusions.authored_methods,
+        unmeasured: exclusions.unmeasured,
+    }
+}
+
+/// The method that an around body's code was in before the weaver moved it.
+fn uncut(program: &Program, method: MethodId) -> MethodId {
+    // A method has a member only if its chain of hosts ends.
+    match (program[method].shape, program[method].host) {
+        (Shape::AroundBody(_), Some(host)) => uncut(program, host),
+        _ => method,
+    }
+}
+
+impl<'a> Tally<'a> {
+    fn add(&mut self, program: &Program<'a>, hits: &Hits, whole: MethodId, parts: &[MethodId]) {
+        let lambda = (program[whole].shape == Shape::Lambda).then(|| program[whole].info.name());
+        let mut ranks: FxHashMap<Position, u32> = FxHashMap::default();
+        for &method in parts {
+            let Some(code) = &program[method].code else {
+                continue;
+            };
+            let (authorship, hits) = (Authorship::of(program, method), hits.of(method, code));
+            let mut keys = FxHashMap::default();
+            for (at, _) in code.iter().filter(|&(at, _)| authorship.is_authored(at)) {
+                let original = authorship.original(at);
+                let Some(position) = program.position(method, original) else {
+                    continue;
+                };
+                *self.lines.entry(position).or_default() |= hits.ran(at);
+
+                let outcomes = authorship.outcomes(code, at);
+                if outcomes.is_empty() {
+                    continue;
+                }
+                let key = match keys.entry(original) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        let rank = ranks.entry(position).or_default();
+                        *rank += 1;
+                        *new.insert(DecisionKey {
+                            position,
+                            lambda,
+                            rank: *rank,
+                        })
+                    }
+                };
+                let taken = self.decisions.entry(key).or_default();
+                taken.resize(taken.len().max(outcomes.len()), false);
+                for (taken, edges) in taken.iter_mut().zip(outcomes) {
+                    *taken |= edges.iter().any(|&edge| hits.took(edge));
+                }
+            }
+        }
+    }
+
+    fn into_files(self, program: &Program) -> Vec<FileCoverage> {
+        let mut files: BTreeMap<&str, BTreeMap<u32, Line>> = BTreeMap::new();
+        let file_of = |member: MemberId| program[member].file.as_str();
+        for (Position { member, line }, ran) in self.lines {
+            let lines = files.entry(file_of(member)).or_default();
+            let entry = lines.entry(line).or_default();
+            (entry.line, entry.ran) = (line, entry.ran || ran);
+        }
+        for (DecisionKey { position, .. }, outcomes) in self.decisions {
+            let lines = files.entry(file_of(position.member)).or_default();
+            let line = lines.entry(position.line).or_default();
+            let taken = outcomes.iter().filter(|&&taken| taken).count() as u32;
+            line.branches_taken += taken;
+            line.branches_missed += outcomes.len() as u32 - taken;
+        }
+        let files = files.into_iter().map(|(file, lines)| FileCoverage {
+            file: file.to_owned(),
+            lines: lines.into_values().collect(),
+        });
+        files.collect()
+    }
+}
