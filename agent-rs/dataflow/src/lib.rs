@@ -1,0 +1,14 @@
+//! Def-use coverage of state variables (Wedyan and Ghosh, "A Dataflow Testing Approach for
+//! Aspect-Oriented Programs"): the probes, the associations that a program requires, and which
+//! of them a run covered.
+//!
+//! This crate must not know about files, the JVM's side of a probe, or any other analysis.
+
+mod limits;
+mod probes;
+
+pub use limits::{MAX_LINKS, MAX_ROWS};
+pub use probes::{Link, LoaderId, Role, SHADOW_PREFIX, Shadow, TooManySites, Tracker};
+
+/// As the `analyses` setting names it.
+pub const ANALYSIS: &str = "dataflow";
