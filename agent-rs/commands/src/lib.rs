@@ -5,12 +5,19 @@
 //! Both the agent and the command line start with [`Project::load`], [`Settings::load`] and
 //! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
 
+pub mod agent;
+mod check;
 mod command_line;
 mod document;
+mod empty_run;
+mod measurement;
 mod paths;
 pub mod project;
+mod reporting;
 pub mod scope;
 pub mod settings;
+mod sources;
+mod terminal;
 
 pub use command_line::main;
 pub use pickglass_report::message::Message;

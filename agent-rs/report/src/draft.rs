@@ -30,6 +30,8 @@ pub struct Gap {
     pub class: String,
     /// `None` for the whole class.
     pub member: Option<String>,
+    /// Names it in source terms, overloads apart.
+    pub key: String,
     pub analysis: String,
     pub at: Place,
     pub reason: String,
@@ -199,14 +201,7 @@ fn finish_gaps(mut gaps: Vec<Gap>, reason: &mut Reason<'_>) -> (Vec<Unmeasured>,
     let mut affected = BTreeSet::new();
     let mut items: Vec<Unmeasured> = Vec::new();
     for gap in gaps {
-        let id = Id::of(
-            "unmeasured",
-            &[
-                &gap.analysis,
-                &gap.class,
-                gap.member.as_deref().unwrap_or(""),
-            ],
-        );
+        let id = Id::of("unmeasured", &[&gap.analysis, &gap.key]);
         let ignored = reason(id);
         if ignored.is_none() {
             affected.extend(gap.methods);

@@ -47,21 +47,25 @@ impl Scope {
 
     pub fn membership(&self, name: &str) -> Membership {
         let name = closure_host(name).unwrap_or(name);
-        let matches = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
-        let included = if self.main.contains(name) {
-            self.include.is_empty() || matches(&self.include)
-        } else if self.tests.contains(name) {
-            false
-        } else if matches(&self.include) && !self.is_beyond_include(name) {
-            true
-        } else {
-            return Membership::Outside;
-        };
-        if included && !matches(&self.exclude) {
+        if !self.main.contains(name) {
+            if self.tests.contains(name) {
+                return Membership::Bystander;
+            }
+            if !any_matches(&self.include, name) || self.is_beyond_include(name) {
+                return Membership::Outside;
+            }
+        }
+        if self.patterns_allow(name) {
             Membership::Measured
         } else {
             Membership::Bystander
         }
+    }
+
+    /// Whether `include` and `exclude` let a class be measured, wherever it comes from.
+    pub(crate) fn patterns_allow(&self, name: &str) -> bool {
+        (self.include.is_empty() || any_matches(&self.include, name))
+            && !any_matches(&self.exclude, name)
     }
 
     /// Whether `name` is a main, test or included class.
@@ -114,6 +118,10 @@ impl Scope {
                 .any(|package| name.starts_with(package))
             || GENERATED_MARKS.iter().any(|mark| name.contains(mark))
     }
+}
+
+fn any_matches(patterns: &[Pattern], name: &str) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(name))
 }
 
 /// The class that an around closure was made for. The load-time weaver's closures are in no folder.

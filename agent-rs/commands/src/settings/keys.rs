@@ -1,5 +1,7 @@
 //! Every key of pickglass.toml, and the values that it takes.
 
+use pickglass_report::Id;
+
 use super::{Analysis, Ignore, Limit, Settings};
 use crate::Message;
 use crate::document::Entry;
@@ -104,17 +106,16 @@ impl Settings {
             } else {
                 id_and_reason(item)?
             };
-            let text = id.string()?.trim().to_ascii_lowercase();
-            if text.len() != 16 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-                return Err(id
-                    .invalid("16 hex digits")
-                    .with_help("copy the id from the summary or from a report"));
-            }
-            self.ignores.retain(|earlier| earlier.id != text);
+            let origin = id.origin.clone();
+            let id = Id::parse(id.string()?.trim()).ok_or_else(|| {
+                id.invalid("16 hex digits")
+                    .with_help("copy the id from the summary or from a report")
+            })?;
+            self.ignores.retain(|earlier| earlier.id != id);
             self.ignores.push(Ignore {
-                id: text,
+                id,
                 reason: reason.to_owned(),
-                origin: id.origin.clone(),
+                origin,
                 inherited,
             });
         }

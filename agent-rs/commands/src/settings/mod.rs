@@ -5,6 +5,8 @@ mod keys;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use pickglass_report::Id;
+
 use crate::document::{Entry, Origin};
 use crate::project::Tool;
 use crate::scope::Pattern;
@@ -60,7 +62,7 @@ pub(crate) struct Limit {
 /// One `[[ignore]]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Ignore {
-    pub(crate) id: String,
+    pub(crate) id: Id,
     pub(crate) reason: String,
     pub(crate) origin: Origin,
     /// Whether other modules read it too, so that it may be meant for one of them.
@@ -131,6 +133,11 @@ impl Settings {
                 .analyses
                 .as_ref()
                 .is_none_or(|chosen| chosen.contains(&analysis))
+    }
+
+    /// Whether the user chose the analyses, rather than leaving them to the default.
+    pub(crate) fn names_analyses(&self) -> bool {
+        self.analyses.is_some()
     }
 
     /// One note for everything that the user asked for by name and this version does not have.

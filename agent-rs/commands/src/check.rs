@@ -1,0 +1,164 @@
+//! The `check` command: thresholds, and the limit on what is unmeasured.
+
+use pickglass_report::wire::Score;
+use pickglass_report::{Report, console};
+
+use crate::command_line::Exit;
+use crate::measurement::measure;
+use crate::settings::Limit;
+use crate::{Analysis, Message, Project, Settings, terminal};
+
+/// Decimal percentages are not exact in binary, and 57 of 100 must meet a threshold of 57.
+const TOLERANCE: f64 = 1e-9;
+
+enum Verdict {
+    /// With the figures, for the line that says so.
+    Met(String),
+    Failed(Message),
+    /// Another command's to enforce.
+    Deferred(Message),
+}
+
+pub(crate) fn check(project: &Project, settings: &Settings) -> Result<Exit, Message> {
+    if settings.thresholds.is_empty() && settings.max_unmeasured.is_none() {
+        terminal::show(
+            "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
+        );
+        return Ok(Exit::Done);
+    }
+    let Some(measurement) = measure(project, settings)? else {
+        return Ok(Exit::Done);
+    };
+    let report = &measurement.report;
+    measurement
+        .warnings
+        .iter()
+        .chain(&console::cut_short(report))
+        .for_each(terminal::tell);
+
+    let thresholds = settings
+        .thresholds
+        .iter()
+        .map(|(name, limit)| judge_threshold(report, name, limit));
+    let unmeasured = settings
+        .max_unmeasured
+        .iter()
+        .map(|limit| judge_unmeasured(report, limit));
+    let mut exit = Exit::Done;
+    for verdict in thresholds.chain(unmeasured) {
+        match verdict {
+            Verdict::Met(figures) => terminal::show(&format!("Pickglass: {figures}\n")),
+            Verdict::Deferred(message) => terminal::tell(&message),
+            Verdict::Failed(message) => {
+                terminal::tell(&message);
+                exit = Exit::ThresholdFailed;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
+    let least = limit.percent;
+    let analysis = name.split('.').next().unwrap_or(name);
+    let failed = |title: String| Message::error(title).at(limit.origin.excerpt(""));
+    if analysis == "mutation" {
+        return Verdict::Deferred(Message::warning(format!(
+            "the threshold of {least}% on `{name}` is not enforced, since mutation has not run"
+        )));
+    }
+    let Some(score) = report.summary.score(name) else {
+        let available = Analysis::ALL
+            .iter()
+            .any(|known| known.name() == analysis && known.is_available());
+        let help = if available {
+            format!("run the tests with `{analysis}` among the `analyses`, or remove the threshold")
+        } else {
+            format!("this version does not have the analysis `{analysis}`: remove the threshold")
+        };
+        return Verdict::Failed(
+            failed(format!("`{name}` has a threshold, but was not measured")).with_help(help),
+        );
+    };
+
+    let gaps = report
+        .unmeasured
+        .iter()
+        .filter(|item| item.analysis == analysis && item.ignored.is_none())
+        .count();
+    let aside = if gaps == 0 {
+        String::new()
+    } else {
+        format!(" (leaving out {gaps} unmeasured)")
+    };
+    let has_nothing = report
+        .summary
+        .score(&format!("{analysis}.all"))
+        .is_some_and(|all| all.denominator == 0);
+    match score.percent() {
+        None if has_nothing && gaps > 0 => Verdict::Failed(
+            failed(format!(
+                "`{name}` has a threshold, but all that it could count is unmeasured"
+            ))
+            .with_help("the report gives the reasons"),
+        ),
+        None => Verdict::Met(format!(
+            "`{name}` has nothing to cover{aside}, so it meets the threshold of {least}%"
+        )),
+        Some(percent) if percent + TOLERANCE >= least => Verdict::Met(format!(
+            "`{name}` is {}{aside}, which meets the threshold of {least}%",
+            figures(score)
+        )),
+        Some(_) => {
+            let needed = ((least - TOLERANCE) * f64::from(score.denominator) / 100.0).ceil()
+                - f64::from(score.numerator);
+            Verdict::Failed(
+                failed(format!(
+                    "`{name}` is {}{aside}, below the threshold of {least}%",
+                    figures(score)
+                ))
+                .with_help(format!(
+                    "cover {needed} more; report.html shows what is missed"
+                )),
+            )
+        }
+    }
+}
+
+fn judge_unmeasured(report: &Report, limit: &Limit) -> Verdict {
+    let (share, most) = (report.summary.unmeasured, limit.percent);
+    let fact = format!("the unmeasured share of methods is {}", figures(share));
+    if share
+        .percent()
+        .is_none_or(|percent| percent <= most + TOLERANCE)
+    {
+        return Verdict::Met(format!("{fact}, within the `max-unmeasured` of {most}%"));
+    }
+    let mut message = Message::error(format!("{fact}, above the `max-unmeasured` of {most}%"))
+        .at(limit.origin.excerpt(""));
+    for item in report
+        .unmeasured
+        .iter()
+        .filter(|item| item.ignored.is_none())
+        .take(3)
+    {
+        let member = item
+            .member
+            .as_ref()
+            .map_or(String::new(), |member| format!(".{member}"));
+        message = message.with_note(format!(
+            "{}{member} ({}): {}",
+            item.class, item.analysis, item.reason
+        ));
+    }
+    Verdict::Failed(message.with_help(
+        "the report lists them all; `exclude` a class, or accept an item with [[ignore]]",
+    ))
+}
+
+fn figures(score: Score) -> String {
+    let percent = score
+        .percent_text()
+        .map_or(String::new(), |percent| format!(" = {percent}"));
+    format!("{}/{}{percent}", score.numerator, score.denominator)
+}

@@ -1,0 +1,107 @@
+//! The `report` command.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use pickglass_report::message::counted;
+use pickglass_report::{SourceTexts, console, html};
+
+use crate::command_line::Exit;
+use crate::measurement::{Measurement, measure};
+use crate::{Message, Project, Settings, paths, terminal};
+
+const JSON: &str = "report.json";
+const HTML: &str = "report.html";
+const MISSING_SOURCES_NAMED: usize = 3;
+
+pub(crate) fn report(project: &Project, settings: &Settings) -> Result<Exit, Message> {
+    settings.unavailable().iter().for_each(terminal::tell);
+    let Some(measurement) = measure(project, settings)? else {
+        return Ok(Exit::Done);
+    };
+    let report = &measurement.report;
+    let found = measurement.sources.found();
+    let texts: SourceTexts<'_> = found
+        .iter()
+        .map(|source| (source.path.as_str(), source.text.as_str()))
+        .collect();
+
+    let page = project.output.join(HTML);
+    fs::create_dir_all(&project.output)
+        .map_err(|cause| paths::failure("create", &project.output, cause))?;
+    write_atomically(&project.output.join(JSON), &report.to_json())?;
+    write_atomically(
+        &page,
+        html::page(report, &project.module, &texts).as_bytes(),
+    )?;
+
+    measurement.warnings.iter().for_each(terminal::tell);
+    missing_sources(&measurement, &texts)
+        .iter()
+        .for_each(terminal::tell);
+    terminal::show(&console::summary(
+        report,
+        &project.module,
+        &texts,
+        &page.display().to_string(),
+    ));
+
+    // The plugins run `prepare`. Where nobody does, the next test JVM drops what has been reported.
+    if project.tool.is_none() {
+        for folder in &project.records {
+            // Nor can a JVM add to a folder that is read-only.
+            let _ = pickglass_record::mark_reported(folder);
+        }
+    }
+    Ok(Exit::Done)
+}
+
+pub(crate) fn remove_reports(project: &Project) -> Result<(), Message> {
+    for path in [JSON, HTML].map(|name| project.output.join(name)) {
+        match fs::remove_file(&path) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(paths::failure("remove", &path, cause));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A reader sees the whole file or none.
+fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Message> {
+    let write = || {
+        // Made as any other file is: a temporary file's own mode would hide the report from other users.
+        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| {
+            fs::File::create_new(path)
+        })?;
+        file.write_all(content)?;
+        file.persist(path)?;
+        Ok::<_, io::Error>(())
+    };
+    write().map_err(|cause| paths::failure("write", path, cause))
+}
+
+fn missing_sources(measurement: &Measurement<'_>, texts: &SourceTexts<'_>) -> Option<Message> {
+    let mut missing: Vec<_> = measurement
+        .report
+        .files()
+        .filter(|file| !texts.contains_key(file))
+        .collect();
+    missing.sort_unstable();
+    missing.dedup();
+    let named = missing[..missing.len().min(MISSING_SOURCES_NAMED)].join(", ");
+    let others = if missing.len() > MISSING_SOURCES_NAMED {
+        ", ..."
+    } else {
+        ""
+    };
+    (!missing.is_empty()).then(|| {
+        let files = counted(missing.len(), "source file was", "source files were");
+        Message::note(format!(
+            "{files} not found under the source roots: {named}{others}"
+        ))
+        .with_note("the code is measured all the same, but the report cannot show it")
+    })
+}
