@@ -1,0 +1,95 @@
+// Uses the page as a reader would, and leaves what it saw for page.rs.
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+function findAll(selector, within = document) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+}
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+function textsOf(selector, within = document) {
+  return findAll(selector, within).map((node) => node.textContent);
+}
+
+/** @param {() => unknown} action Changes the address. */
+function navigate(action) {
+  const changed = new Promise((resolve) => window.addEventListener("hashchange", resolve, { once: true }));
+  action();
+  return changed;
+}
+
+/** @param {string} selector */
+function follow(selector) {
+  return navigate(() => findAll(selector)[0].click());
+}
+
+/** @param {string} key */
+function press(key) {
+  return navigate(() => document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })));
+}
+
+function panelPairs() {
+  return findAll("#panel .pair").map((pair) => textsOf(".pair-head .badge, .pair-head a, .tests li", pair));
+}
+
+/** @param {Record<string, unknown>} seen */
+async function mainInteraction(seen) {
+  seen.heading = textsOf("h1")[0];
+  seen.scores = textsOf(".score strong");
+  await follow("nav [data-view=files]");
+  await follow("td a[href$='Tank.java']");
+  seen.line = textsOf("[data-line='2'] code")[0];
+  seen.marks = textsOf(".mark");
+
+  await follow("[data-line='2'] .chip.def");
+  seen.address = location.hash;
+  seen.uses = panelPairs();
+  seen.flagged = findAll(".related").map((row) => `${row.dataset.line} ${textsOf(".badge", row)}`);
+  seen.images = document.images.length;
+  await follow("#panel .pair-head a");
+  seen.defs = panelPairs();
+  await press("Escape");
+  seen.afterEscape = panelPairs();
+  await press("n");
+  seen.afterNext = findAll(".chosen")[0].dataset.line;
+
+  searchBox.value = "VALVE";
+  await navigate(() => searchBox.dispatchEvent(new Event("input")));
+  seen.found = textsOf("main td a");
+  await follow("main td a");
+  const tabs = [];
+  for (const tab of findAll("nav a").slice(1)) {
+    await navigate(() => tab.click());
+    tabs.push(textsOf("h1")[0]);
+  }
+  seen.tabs = tabs;
+}
+
+/** @param {Record<string, unknown>} seen */
+async function largeReport(seen) {
+  seen.testsParsedAtFirst = parsedTests !== undefined;
+  await follow("nav [data-view=tests]");
+  seen.testRows = findAll("tbody tr").length;
+  await follow("td a");
+  await follow("td a[href*='def=']");
+  const [first] = findAll("#panel .pair");
+  seen.testsOfFirstUse = findAll(".tests li", first).length;
+  seen.more = textsOf(".more", first)[0];
+}
+
+/** @param {(seen: Record<string, unknown>) => Promise<void>} scenario */
+async function drive(scenario) {
+  /** @type {string[]} */
+  const errors = [];
+  const seen = { errors };
+  window.addEventListener("error", (event) => errors.push(event.message));
+  await scenario(seen).catch((error) => errors.push(String(error)));
+  const result = document.createElement("output");
+  result.textContent = JSON.stringify(seen).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+  document.documentElement.replaceChildren(result);
+}

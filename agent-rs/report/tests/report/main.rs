@@ -1,0 +1,6 @@
+//! Tests of the report and its renderings, on results that are written out by hand.
+
+mod console;
+mod json;
+mod page;
+mod sample;
