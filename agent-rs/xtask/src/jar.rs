@@ -89,6 +89,8 @@ pub fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
 fn javac(sources: &Path, classes: &Path) -> Result<Command> {
     let mut command = jdk().tool("javac");
     command
+        // Concatenating through invokedynamic would add tens of milliseconds to every test JVM.
+        .arg("-XDstringConcat=inline")
         .args(["-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d"])
         .arg(classes)
         .args(files_under(sources)?);

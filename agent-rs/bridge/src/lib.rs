@@ -1,0 +1,45 @@
+//! The JNI library: the native methods of `dev.pickglass.Bridge` and `dev.pickglass.NativeCore`.
+//!
+//! It only converts values and calls `commands`, and must decide nothing. Neither a panic nor a
+//! Java exception leaves it, and it makes no JNI call while the session is locked.
+
+#![expect(unsafe_code, reason = "exporting a symbol by name is unsafe")]
+
+mod session;
+mod values;
+
+use jni::EnvUnowned;
+use jni::objects::{JByteArray, JClass, JClassLoader};
+use jni::strings::JNIStr;
+use jni::sys::jint;
+
+use values::{Strings, guarded, pairs, strings};
+
+const OUR_FAULT: jint = 70;
+
+#[unsafe(no_mangle)]
+pub extern "system" fn Java_dev_pickglass_Bridge_command<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    arguments: Strings<'local>,
+    properties: Strings<'local>,
+) -> jint {
+    guarded(env, OUR_FAULT, |env| {
+        let arguments = strings(env, &arguments)?;
+        let properties = pairs(env, &properties)?;
+        Ok(pickglass_commands::main(&arguments, &properties))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "system" fn Java_dev_pickglass_Bridge_define<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    class_file: JByteArray<'local>,
+) -> bool {
+    guarded(env, false, |env| {
+        let bytes = env.convert_byte_array(&class_file)?;
+        env.define_class(None::<&JNIStr>, JClassLoader::null(), &bytes)?;
+        Ok(true)
+    })
+}

@@ -1,0 +1,297 @@
+//! Whose hit it is.
+//!
+//! Probes do not know their thread. So at every boundary, the hits since the last one go to all
+//! that was at work in between: on each thread, its class initialiser, or else its test, or else
+//! its innermost container. Tests that run one at a time get exactly their own hits. Tests that
+//! overlap get too many, and never too few.
+
+use std::thread::ThreadId;
+
+use pickglass_record::{Container, ContainerKind, Outcome, PointId, Test, Writer};
+
+use super::events::{Event, EventKind, Framework};
+
+#[derive(Default)]
+pub struct Attribution {
+    /// Outermost first.
+    open: Vec<Owner>,
+    /// The classes being initialised, outermost first.
+    initializers: Vec<(ThreadId, String)>,
+}
+
+/// A container or test that has started and not finished.
+struct Owner {
+    role: Role,
+    framework: Framework,
+    thread: ThreadId,
+    /// For a container, only the id and the name mean anything.
+    test: Test,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Container,
+    /// A test that has no name yet, whose instance or fixtures are being made.
+    Preparing,
+    Test,
+}
+
+impl Owner {
+    fn contains(&self, other: &Self) -> bool {
+        let (outer, inner, separators) = match self.framework {
+            Framework::Platform => (&self.test.unique_id, &other.test.unique_id, "/"),
+            _ => (&self.test.name, &other.test.name, ".$"),
+        };
+        let rest = inner.strip_prefix(outer.as_str());
+        rest.is_some_and(|rest| rest.starts_with(|next| separators.contains(next)))
+    }
+}
+
+impl Attribution {
+    /// Whether the hits so far must be [credited](Self::credit) before this event is applied.
+    pub fn is_boundary(&self, event: &Event) -> bool {
+        self.heeds(event) && !matches!(event.kind, EventKind::TestFailed | EventKind::TestAborted)
+    }
+
+    /// One framework may run another, as Vintage runs JUnit 4. Only the outer one counts.
+    fn heeds(&self, event: &Event) -> bool {
+        self.open
+            .first()
+            .is_none_or(|outermost| outermost.framework == event.framework)
+    }
+
+    pub fn apply(&mut self, event: Event, thread: ThreadId, record: &mut Writer) {
+        if !self.heeds(&event) {
+            return;
+        }
+        // An initialiser that had no stack left to say that it ended has ended by now.
+        self.initializers.retain(|(own, _)| *own != thread);
+        match event.kind {
+            EventKind::ContainerStarted => {
+                self.abandon_preparation(thread, record);
+                self.open.push(owner(Role::Container, event, thread));
+            }
+            EventKind::ContainerFinished => {
+                self.abandon_preparation(thread, record);
+                if let Some(place) = self.find(Role::Container, &event.id, thread) {
+                    self.open.remove(place);
+                }
+            }
+            EventKind::Preparing => {
+                if !self.tests().any(|test| test.thread == thread) {
+                    self.begin(owner(Role::Preparing, event, thread));
+                }
+            }
+            EventKind::TestStarted => {
+                // A runner that forwards events to a second notifier reports each of them twice.
+                let same = |it: &Owner| it.thread == thread && it.test.unique_id == event.id;
+                if !self.tests().any(same) {
+                    let test = self.prepared(event, thread);
+                    self.begin(test);
+                }
+            }
+            EventKind::TestFailed => self.mark(&event.id, thread, Outcome::Failed),
+            EventKind::TestAborted => self.mark(&event.id, thread, Outcome::Skipped),
+            EventKind::TestFinished => {
+                if let Some(place) = self.find(Role::Test, &event.id, thread) {
+                    write_test(self.open.remove(place).test, record);
+                }
+            }
+            EventKind::TestSkipped if self.find(Role::Test, &event.id, thread).is_some() => {
+                self.mark(&event.id, thread, Outcome::Skipped);
+            }
+            EventKind::TestSkipped => {
+                let test = self.prepared(event, thread).test;
+                write_test(
+                    Test {
+                        outcome: Outcome::Skipped,
+                        ..test
+                    },
+                    record,
+                );
+            }
+        }
+    }
+
+    pub fn enter_initializer(&mut self, class: &str, thread: ThreadId) {
+        self.initializers.push((thread, class.to_owned()));
+    }
+
+    pub fn leave_initializer(&mut self, class: &str) {
+        if let Some(place) = self
+            .initializers
+            .iter()
+            .rposition(|(_, name)| name == class)
+        {
+            self.initializers.remove(place);
+        }
+    }
+
+    /// Hands out ascending hits. `thread` is the one that has reached a boundary.
+    pub fn credit(&mut self, hits: &[PointId], thread: ThreadId, record: &mut Writer) {
+        if hits.is_empty() {
+            return;
+        }
+        let mut containers = self.containers_at_work();
+        let mut owned = !containers.is_empty();
+        for owner in &mut self.open {
+            let initializing = self
+                .initializers
+                .iter()
+                .any(|(own, _)| *own == owner.thread);
+            if owner.role != Role::Container && !initializing {
+                owner.test.hits.extend(hits);
+                // Another thread's preparation may come to nothing.
+                owned |= owner.role == Role::Test || owner.thread == thread;
+            }
+        }
+        if !owned {
+            containers.push((ContainerKind::Jvm, String::new()));
+        }
+        for (kind, name) in containers {
+            let running = self.open.iter().filter(|owner| owner.role == Role::Test);
+            let during = running.map(|owner| owner.test.unique_id.clone()).collect();
+            record.container(&Container {
+                kind,
+                name,
+                during,
+                hits: hits.to_vec(),
+            });
+        }
+    }
+
+    /// The JVM is exiting. A test that is still running has made it exit, or has hung.
+    pub fn close(&mut self, record: &mut Writer) {
+        for owner in std::mem::take(&mut self.open) {
+            match owner.role {
+                Role::Container => {}
+                Role::Preparing => self.credit(&as_set(owner.test.hits), owner.thread, record),
+                Role::Test => write_test(
+                    Test {
+                        outcome: Outcome::Failed,
+                        ..owner.test
+                    },
+                    record,
+                ),
+            }
+        }
+    }
+
+    fn containers_at_work(&self) -> Vec<(ContainerKind, String)> {
+        let mut found = Vec::new();
+        for (place, (thread, class)) in self.initializers.iter().enumerate() {
+            if !self.initializers[place + 1..]
+                .iter()
+                .any(|(own, _)| own == thread)
+            {
+                found.push((ContainerKind::Initializer, class.clone()));
+            }
+        }
+        for (place, owner) in self.open.iter().enumerate() {
+            // A container whose children run on other threads is only waiting for them.
+            let is_idle = owner.role != Role::Container
+                || self
+                    .initializers
+                    .iter()
+                    .any(|(thread, _)| *thread == owner.thread)
+                || self.open[place + 1..]
+                    .iter()
+                    .any(|it| it.thread == owner.thread)
+                || self.open.iter().any(|other| owner.contains(other));
+            if !is_idle {
+                let kind = match owner.test.name.as_str() {
+                    "" => ContainerKind::Jvm,
+                    _ => ContainerKind::TestClass,
+                };
+                found.push((kind, owner.test.name.clone()));
+            }
+        }
+        found
+    }
+
+    fn tests(&self) -> impl Iterator<Item = &Owner> {
+        self.open
+            .iter()
+            .filter(|owner| owner.role != Role::Container)
+    }
+
+    /// Prefers this thread's own, as a repeated test can run on several threads under one id.
+    fn find(&self, role: Role, id: &str, thread: ThreadId) -> Option<usize> {
+        let matches = |owner: &Owner| owner.role == role && owner.test.unique_id == id;
+        let own = self
+            .open
+            .iter()
+            .rposition(|owner| matches(owner) && owner.thread == thread);
+        own.or_else(|| self.open.iter().rposition(matches))
+    }
+
+    fn begin(&mut self, mut test: Owner) {
+        for other in &mut self.open {
+            if other.role != Role::Container {
+                other.test.shared = true;
+                test.test.shared = true;
+            }
+        }
+        self.open.push(test);
+    }
+
+    fn mark(&mut self, id: &str, thread: ThreadId, outcome: Outcome) {
+        if let Some(place) = self.find(Role::Test, id, thread)
+            && self.open[place].test.outcome != Outcome::Failed
+        {
+            self.open[place].test.outcome = outcome;
+        }
+    }
+
+    /// The event's test, with what this thread has done to prepare it.
+    fn prepared(&mut self, event: Event, thread: ThreadId) -> Owner {
+        let mut started = owner(Role::Test, event, thread);
+        if let Some(preparation) = self.take_preparation(thread) {
+            started.test.hits = preparation.hits;
+            started.test.shared = preparation.shared;
+        }
+        started
+    }
+
+    fn abandon_preparation(&mut self, thread: ThreadId, record: &mut Writer) {
+        if let Some(preparation) = self.take_preparation(thread) {
+            self.credit(&as_set(preparation.hits), thread, record);
+        }
+    }
+
+    fn take_preparation(&mut self, thread: ThreadId) -> Option<Test> {
+        let place = self
+            .open
+            .iter()
+            .position(|it| it.role == Role::Preparing && it.thread == thread);
+        place.map(|place| self.open.remove(place).test)
+    }
+}
+
+fn owner(role: Role, event: Event, thread: ThreadId) -> Owner {
+    let test = Test {
+        name: event.name,
+        unique_id: event.id,
+        outcome: Outcome::Passed,
+        shared: false,
+        hits: Vec::new(),
+    };
+    Owner {
+        role,
+        framework: event.framework,
+        thread,
+        test,
+    }
+}
+
+fn write_test(mut test: Test, record: &mut Writer) {
+    test.hits = as_set(test.hits);
+    record.test(&test);
+}
+
+fn as_set(mut hits: Vec<PointId>) -> Vec<PointId> {
+    // The stable sort merges ascending runs, of which the hits consist.
+    hits.sort();
+    hits.dedup();
+    hits
+}

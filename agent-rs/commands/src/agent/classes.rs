@@ -1,0 +1,279 @@
+//! Gathers the plans for a class as it loads, has them emitted, and records what was left out.
+
+use pickglass_classfile::{ClassFile, MethodIndex};
+use pickglass_dataflow::{LoaderId, Role, Tracker};
+use pickglass_instrument::{ClassPlan, NewField, Op, runtime};
+use pickglass_lines::Probes;
+use pickglass_record::{ClassId, MethodName, Unmeasured, Writer};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{catch_fault, hooks, warn};
+use crate::{Analysis, Membership, Scope};
+
+/// The name of the plan that brackets a class initialiser.
+const INITIALIZER_PLAN: &str = "initializer";
+
+/// A class on its way into the JVM.
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    /// The defining loader, then its parents.
+    pub loaders: &'a [LoaderId],
+    /// Whether it is being retransformed or redefined.
+    pub again: bool,
+}
+
+pub struct Classes {
+    pub probes: Probes,
+    pub tracker: Tracker,
+    /// Why classes can get no shadow fields, if they cannot.
+    pub shadow_obstacle: Option<String>,
+    analyses: Vec<Analysis>,
+    /// The classes in the record, by content. A digest spares keeping a second copy of each.
+    stored: FxHashMap<u128, ClassId>,
+    /// The fields that each rewritten class got when it was loaded.
+    added_fields: FxHashMap<(LoaderId, String), Vec<NewField>>,
+    seen: FxHashSet<String>,
+    /// The binary name for each number that `enterInitializer` takes.
+    initializers: Vec<String>,
+}
+
+/// Something that a plan leaves out.
+struct Omission {
+    /// `None` for every analysis.
+    plan: Option<&'static str>,
+    method: Option<MethodName>,
+    reason: String,
+}
+
+impl Omission {
+    fn of_class(plan: Option<&'static str>, reason: impl ToString) -> Self {
+        Self {
+            plan,
+            method: None,
+            reason: reason.to_string(),
+        }
+    }
+}
+
+pub fn name_of(bytes: &[u8]) -> Option<String> {
+    Some(ClassFile::parse(bytes).ok()?.name().to_owned())
+}
+
+impl Classes {
+    pub fn new(analyses: Vec<Analysis>) -> Self {
+        Self {
+            probes: Probes::default(),
+            tracker: Tracker::default(),
+            shadow_obstacle: Some("it was loaded while Pickglass was starting".to_owned()),
+            analyses,
+            stored: FxHashMap::default(),
+            added_fields: FxHashMap::default(),
+            seen: FxHashSet::default(),
+            initializers: Vec::new(),
+        }
+    }
+
+    pub fn initializer(&self, number: u32) -> &str {
+        &self.initializers[number as usize]
+    }
+
+    pub fn rewrite(
+        &mut self,
+        definition: &Definition,
+        scope: &Scope,
+        record: &mut Writer,
+    ) -> Option<Vec<u8>> {
+        let mut omissions = Vec::new();
+        let attempt = catch_fault(|| self.try_rewrite(definition, scope, record, &mut omissions));
+        let rewritten = attempt.flatten().unwrap_or_else(|reason| {
+            omissions = vec![Omission::of_class(None, reason)];
+            None
+        });
+        for omission in omissions {
+            self.report(
+                definition.name,
+                scope.membership(definition.name),
+                omission,
+                record,
+            );
+        }
+        rewritten
+    }
+
+    /// Records a loaded, measured class as unmeasured if it never came to be rewritten.
+    pub fn expect_seen(&mut self, name: &str, record: &mut Writer) {
+        if !self.seen.contains(name) {
+            let reason =
+                "it was loaded before Pickglass started, or with no stack left to rewrite it";
+            self.report(
+                name,
+                Membership::Measured,
+                Omission::of_class(None, reason),
+                record,
+            );
+        }
+    }
+
+    fn try_rewrite(
+        &mut self,
+        definition: &Definition,
+        scope: &Scope,
+        record: &mut Writer,
+        omissions: &mut Vec<Omission>,
+    ) -> Result<Option<Vec<u8>>, String> {
+        let key = (definition.loaders[0], definition.name.to_owned());
+        let mut membership = scope.membership(definition.name);
+        if !definition.again {
+            self.seen.insert(definition.name.to_owned());
+        } else if !self.added_fields.contains_key(&key) {
+            // It was loaded unchanged, and a loaded class can gain no fields.
+            membership = Membership::Outside;
+        }
+        let class = ClassFile::parse(definition.bytes)
+            .map_err(|error| format!("its class file cannot be read: {error}"))?;
+        if class.name() != definition.name || has_probes(&class) {
+            // The JVM will refuse the first. The second is our output, handed back by another agent.
+            return Ok(None);
+        }
+
+        let mut plans = vec![hooks::plan(&class).map_err(|error| error.to_string())?];
+        let role = match membership {
+            Membership::Measured => Some(Role::Measured(self.store(&class, record))),
+            Membership::Bystander => Some(Role::Bystander),
+            Membership::Outside => None,
+        };
+        if let Some(role) = role {
+            plans.push(self.plan_initializer(&class));
+            for analysis in self.analyses.clone() {
+                match self.plan(analysis, &class, role, definition.loaders, scope) {
+                    Ok(plan) => plans.extend(plan),
+                    Err(reason) => {
+                        omissions.push(Omission::of_class(Some(analysis.name()), reason))
+                    }
+                }
+            }
+        }
+        let fields: Vec<_> = plans.iter().flat_map(|plan| plan.fields.clone()).collect();
+        if definition.again
+            && let Some(first) = self.added_fields.get(&key)
+            && *first != fields
+        {
+            // The JVM refuses a redefinition with other fields, and that would fail the test.
+            plans = vec![ClassPlan {
+                fields: first.clone(),
+                ..ClassPlan::new(Analysis::Dataflow.name())
+            }];
+            omissions.push(Omission::of_class(
+                None,
+                "it was redefined with other state variables",
+            ));
+        }
+
+        let rewritten = (!plans.iter().all(ClassPlan::is_empty))
+            .then(|| pickglass_instrument::rewrite(&class, &plans))
+            .transpose()
+            .map_err(|error| format!("it cannot be rewritten: {error}"))?;
+        if !definition.again && role.is_some() {
+            self.added_fields.insert(key, fields);
+        }
+        Ok(rewritten.map(|rewritten| {
+            omissions.extend(rewritten.dropped.into_iter().map(|dropped| Omission {
+                plan: Some(dropped.analysis),
+                method: method_name(&class, dropped.method),
+                reason: dropped.reason.to_string(),
+            }));
+            rewritten.bytes
+        }))
+    }
+
+    fn plan(
+        &mut self,
+        analysis: Analysis,
+        class: &ClassFile,
+        role: Role,
+        loaders: &[LoaderId],
+        scope: &Scope,
+    ) -> Result<Option<ClassPlan>, String> {
+        let plan = match (analysis, role, &self.shadow_obstacle) {
+            (Analysis::Lines, Role::Measured(id), _) => self
+                .probes
+                .plan(class, id)
+                .map_err(|error| error.to_string()),
+            (Analysis::Dataflow, Role::Measured(_), Some(obstacle)) => Err(obstacle.clone()),
+            (Analysis::Dataflow, _, None) => self
+                .tracker
+                .plan(class, role, loaders, &|name| scope.in_project(name))
+                .map_err(|error| error.to_string()),
+            _ => return Ok(None),
+        };
+        plan.map(Some)
+    }
+
+    /// Test classes get this too: their static fields often hold the objects under test.
+    fn plan_initializer(&mut self, class: &ClassFile) -> ClassPlan {
+        let mut plan = ClassPlan::new(INITIALIZER_PLAN);
+        if let Some(method) = class.find_method("<clinit>", "()V") {
+            let number = Op::Int(self.initializers.len() as i32);
+            self.initializers.push(class.name().replace('/', "."));
+            let method = plan.method(method.index());
+            method.entry([number.clone(), Op::InvokeStatic(runtime::ENTER_INITIALIZER)]);
+            method.exit([number, Op::InvokeStatic(runtime::LEAVE_INITIALIZER)]);
+        }
+        plan
+    }
+
+    fn store(&mut self, class: &ClassFile, record: &mut Writer) -> ClassId {
+        let digest = xxhash_rust::xxh3::xxh3_128(class.bytes());
+        *self
+            .stored
+            .entry(digest)
+            .or_insert_with(|| record.class(class.name(), class.bytes()))
+    }
+
+    fn report(&self, class: &str, membership: Membership, omission: Omission, record: &mut Writer) {
+        let Omission {
+            plan,
+            method,
+            reason,
+        } = omission;
+        if plan == Some(INITIALIZER_PLAN) {
+            // The method is too large for any probe, which the analyses' own omissions say.
+        } else if membership == Membership::Measured && plan != Some(hooks::PLAN) {
+            let analyses = self.analyses.iter().map(|analysis| analysis.name());
+            for analysis in analyses.filter(|name| plan.is_none_or(|plan| plan == *name)) {
+                record.unmeasured(&Unmeasured {
+                    analysis: analysis.to_owned(),
+                    class: class.to_owned(),
+                    method: method.clone(),
+                    reason: reason.clone(),
+                });
+            }
+        } else {
+            // The report has no place for a class that it does not measure.
+            let class = class.replace('/', ".");
+            let method = method
+                .map(|method| format!(".{}", method.name))
+                .unwrap_or_default();
+            warn(&format!(
+                "Pickglass cannot follow {class}{method}: {reason}"
+            ));
+        }
+    }
+}
+
+fn has_probes(class: &ClassFile) -> bool {
+    let is_shadow = |name: &str| name.starts_with(pickglass_dataflow::SHADOW_PREFIX);
+    class.fields().iter().any(|field| is_shadow(field.name()))
+        || class
+            .pool()
+            .members()
+            .any(|(_, member)| member.owner.starts_with("java/lang/Pickglass"))
+}
+
+fn method_name(class: &ClassFile, index: MethodIndex) -> Option<MethodName> {
+    class.method(index).map(|method| MethodName {
+        name: method.name().to_owned(),
+        descriptor: method.descriptor().to_owned(),
+    })
+}

@@ -1,0 +1,77 @@
+//! What the agent is told when its JVM starts, and what of that the record keeps.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use pickglass_record::{Jvm, Weaver};
+use zip::ZipArchive;
+
+const WEAVER_AGENT: &str = "org/aspectj/weaver/loadtime/Agent.class";
+
+/// How the flags start that change what the weaver does, or that it needs in order to run.
+const WEAVER_FLAGS: &[&str] = &[
+    "-Dorg.aspectj.",
+    "-Daj.",
+    "--add-opens=",
+    "--add-exports=",
+    "--enable-preview",
+    "--sun-misc-unsafe-memory-access=",
+];
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// project.toml.
+    pub project: PathBuf,
+    /// The JVM's `pickglass.*` system properties, each key without that prefix.
+    pub properties: Vec<(String, String)>,
+    pub java_home: String,
+    pub java_version: String,
+    pub class_path: String,
+    /// The JVM's options, each with its value in the same string.
+    pub arguments: Vec<String>,
+}
+
+impl Launch {
+    pub(super) fn jvm(&self, analyses: Vec<String>) -> Jvm {
+        Jvm {
+            java_home: self.java_home.clone(),
+            java_version: self.java_version.clone(),
+            analyses,
+            weaver: self.weaver(),
+            ..Jvm::default()
+        }
+    }
+
+    fn weaver(&self) -> Option<Weaver> {
+        let agent = self.arguments.iter().find(|argument| is_weaver(argument))?;
+        let related =
+            |argument: &&String| WEAVER_FLAGS.iter().any(|flag| argument.starts_with(flag));
+        Some(Weaver {
+            flags: self
+                .arguments
+                .iter()
+                .filter(related)
+                .chain([agent])
+                .cloned()
+                .collect(),
+            directory: std::env::current_dir()
+                .unwrap_or_default()
+                .display()
+                .to_string(),
+            class_path: self.class_path.clone(),
+        })
+    }
+}
+
+/// Goes by the jar's contents, since builds copy the weaver under any name.
+fn is_weaver(argument: &str) -> bool {
+    let Some(agent) = argument.strip_prefix("-javaagent:") else {
+        return false;
+    };
+    let jar = agent.split_once('=').map_or(agent, |(jar, _)| jar);
+    let archive = File::open(jar)
+        .ok()
+        .and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    archive.is_some_and(|archive| archive.index_for_name(WEAVER_AGENT).is_some())
+}

@@ -1,0 +1,243 @@
+//! The agent's side of a test JVM: it rewrites classes as they load, harvests the probes' marks at
+//! each test boundary, and writes the record.
+//!
+//! Nothing here fails its caller or writes to standard output, which build tools use as a channel.
+
+mod attribution;
+mod classes;
+mod events;
+mod hooks;
+mod launch;
+mod tables;
+mod warnings;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+pub use events::{Event, EventKind, Framework};
+pub use launch::Launch;
+pub use pickglass_dataflow::{Link, LoaderId, Shadow};
+use pickglass_record::Writer;
+pub use warnings::{catch_fault, warn};
+
+use crate::{Analysis, Membership, Message, Project, Scope, Settings};
+use attribution::Attribution;
+use classes::{Classes, Definition};
+use tables::Tables;
+
+/// One JVM's measuring. Any thread may call any method.
+///
+/// No method calls into the JVM, so the lock inside can take no part in a deadlock with the
+/// program's locks or with class loading.
+pub struct Session {
+    scope: Scope,
+    needs_shadows: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    classes: Classes,
+    tables: Tables,
+    attribution: Attribution,
+    record: Writer,
+    closed: bool,
+}
+
+impl Session {
+    /// `None` if Pickglass is turned off, or has said why it cannot run.
+    pub fn start(launch: &Launch) -> Option<Self> {
+        Self::open(launch).unwrap_or_else(|message| {
+            warnings::say(&message.with_note("the tests run unmeasured"));
+            None
+        })
+    }
+
+    fn open(launch: &Launch) -> Result<Option<Self>, Message> {
+        let project = Project::load(&launch.project)?;
+        let settings = Settings::load(&project, &launch.properties)?;
+        if settings.skip {
+            return Ok(None);
+        }
+        let scope = Scope::open(&project, &settings)?;
+        let analyses: Vec<_> = Analysis::ALL
+            .into_iter()
+            .filter(|it| settings.runs(*it))
+            .collect();
+        let tables = Tables::reserve()
+            .ok_or_else(|| Message::warning("Pickglass cannot reserve memory for its probes"))?;
+        let jvm = launch.jvm(
+            analyses
+                .iter()
+                .map(|analysis| analysis.name().to_owned())
+                .collect(),
+        );
+        let folder = &project.records[0];
+        let record = pickglass_record::discard_reported(folder)
+            .and_then(|()| Writer::create(folder, &jvm))
+            .map_err(|error| Message::warning(format!("Pickglass {error}")))?;
+        Ok(Some(Self {
+            scope,
+            needs_shadows: settings.runs(Analysis::Dataflow),
+            state: Mutex::new(State {
+                classes: Classes::new(analyses),
+                tables,
+                attribution: Attribution::default(),
+                record,
+                closed: false,
+            }),
+        }))
+    }
+
+    /// Of the tables that probes write to: lines, pairs, reads and cells.
+    pub fn addresses(&self) -> [usize; 4] {
+        self.lock().tables.addresses()
+    }
+
+    /// Whether the JDK's reflection must be patched.
+    pub fn needs_shadows(&self) -> bool {
+        self.needs_shadows
+    }
+
+    /// Until this is called with no failure, no class gets shadow fields.
+    pub fn shadows_hidden(&self, failure: Option<&str>) {
+        let obstacle = failure.map(|why| format!("this JVM cannot hide Pickglass's fields: {why}"));
+        if let Some(obstacle) = &obstacle {
+            warn(&format!(
+                "def-use coverage is not measured, because {obstacle}"
+            ));
+        }
+        self.lock().classes.shadow_obstacle = obstacle;
+    }
+
+    /// Whether [`rewrite`](Self::rewrite) may change the class with this internal name.
+    pub fn wants(&self, name: &str, is_jdk: bool) -> bool {
+        if is_jdk {
+            self.needs_shadows && hooks::is_reflection_class(name)
+        } else {
+            self.scope.in_project(name) || hooks::is_framework_class(name)
+        }
+    }
+
+    /// The class with its probes, or `None` to leave it as it is.
+    ///
+    /// `loaders` are the defining loader, then its parents. `again` means that the class is loaded
+    /// already, and is being retransformed or redefined.
+    pub fn rewrite(
+        &self,
+        name: Option<&str>,
+        bytes: &[u8],
+        loaders: &[LoaderId],
+        again: bool,
+    ) -> Option<Vec<u8>> {
+        let name = match name {
+            Some(name) => name.to_owned(),
+            None => classes::name_of(bytes).filter(|name| self.wants(name, false))?,
+        };
+        let definition = Definition {
+            name: &name,
+            bytes,
+            loaders,
+            again,
+        };
+        let state = &mut *self.lock();
+        let rewritten = state
+            .classes
+            .rewrite(&definition, &self.scope, &mut state.record);
+        state.flush();
+        rewritten
+    }
+
+    /// What an access does, or `None` if it is not to a state variable.
+    pub fn link(&self, link: u32) -> Option<Link> {
+        let link = self.lock().classes.tracker.link(link)?;
+        match link.shadow {
+            Shadow::Cell(cell) => checked_cell(cell).map(|_| link),
+            _ => Some(link),
+        }
+    }
+
+    pub fn cell(&self, loader: LoaderId, class: &str, field: &str) -> Option<u32> {
+        self.lock()
+            .classes
+            .tracker
+            .cell(loader, class, field)
+            .and_then(checked_cell)
+    }
+
+    pub fn initializer(&self, initializer: u32, entering: bool) {
+        let state = &mut *self.lock();
+        state.harvest(false);
+        let class = state.classes.initializer(initializer);
+        if entering {
+            state
+                .attribution
+                .enter_initializer(class, thread::current().id());
+        } else {
+            state.attribution.leave_initializer(class);
+        }
+    }
+
+    pub fn event(&self, event: Event) {
+        let state = &mut *self.lock();
+        if state.attribution.is_boundary(&event) {
+            state.harvest(false);
+        }
+        state
+            .attribution
+            .apply(event, thread::current().id(), &mut state.record);
+        state.flush();
+    }
+
+    /// Completes the record, given the internal names of the classes that the JVM has loaded.
+    pub fn close(&self, loaded: impl Iterator<Item = String>) {
+        let state = &mut *self.lock();
+        for name in loaded.filter(|name| self.scope.membership(name) == Membership::Measured) {
+            state.classes.expect_seen(&name, &mut state.record);
+        }
+        state.harvest(true);
+        state.attribution.close(&mut state.record);
+        state.record.finish();
+        state.flush();
+        state.closed = true;
+    }
+
+    /// A fault while one class was rewritten is no reason to stop measuring the others.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn harvest(&mut self, thorough: bool) {
+        let Classes {
+            probes, tracker, ..
+        } = &self.classes;
+        let hits = self
+            .tables
+            .harvest(probes, tracker, thorough, &mut self.record);
+        self.attribution
+            .credit(&hits, thread::current().id(), &mut self.record);
+    }
+
+    fn flush(&mut self) {
+        // Daemon threads run on after the shutdown hooks, and may be stopped in mid-write.
+        if !self.closed
+            && let Err(error) = self.record.flush()
+        {
+            warn(&format!(
+                "Pickglass {error}; the rest of this run is not recorded"
+            ));
+        }
+    }
+}
+
+fn checked_cell(cell: u32) -> Option<u32> {
+    if cell >= tables::CELLS {
+        warn(&format!(
+            "Pickglass follows only the first {} static fields",
+            tables::CELLS
+        ));
+        return None;
+    }
+    Some(cell)
+}

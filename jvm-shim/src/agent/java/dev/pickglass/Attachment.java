@@ -1,0 +1,51 @@
+package dev.pickglass;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.net.URISyntaxException;
+import java.util.Enumeration;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/**
+ * The agent's start-up. It runs in every test JVM, so it uses no lambdas, streams or regular
+ * expressions, each of which costs tens of milliseconds on first use.
+ */
+final class Attachment {
+  private static final String RUNTIME_FOLDER = "runtime/";
+
+  private Attachment() {}
+
+  static void attach(String argument, Instrumentation instrumentation)
+      throws IOException, URISyntaxException {
+    File project = new File(argument == null || argument.isEmpty() ? "project.toml" : argument);
+    if (isAttached()) {
+      System.err.println("warning: Pickglass is attached twice; " + project + " is not used");
+      return;
+    }
+    try (ZipFile jar = new ZipFile(Bridge.jar())) {
+      NativeLibrary.load(jar, project.getAbsoluteFile().getParentFile());
+      defineRuntime(jar);
+    }
+    NativeCore.attach(project.getPath(), instrumentation);
+  }
+
+  private static boolean isAttached() {
+    return Class.forName(Object.class.getModule(), "java.lang.PickglassRuntime") != null;
+  }
+
+  private static void defineRuntime(ZipFile jar) throws IOException {
+    for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
+      ZipEntry entry = entries.nextElement();
+      if (entry.getName().startsWith(RUNTIME_FOLDER) && !entry.isDirectory()) {
+        try (InputStream in = jar.getInputStream(entry)) {
+          if (!Bridge.define(in.readAllBytes())) {
+            throw new UnsupportedOperationException("this JVM refused " + entry.getName());
+          }
+        }
+      }
+    }
+  }
+}
