@@ -15,7 +15,7 @@ fn the_outline_is_that_of_the_source() {
     assert!(class.access().is_abstract() && !class.access().is_interface());
     assert_eq!(class.source_file(), Ok(Some("Sample.java")));
     let names: Vec<_> = class.fields().iter().map(Field::name).collect();
-    assert_eq!(names, ["serialVersionUID", "ODD", "größe", "𝒳"]);
+    assert_eq!(names, ["serialVersionUID", "ODD", "größe"]);
     let access = class.fields()[2].access();
     assert_eq!(access, AccessFlags::PROTECTED | AccessFlags::VOLATILE);
 }
@@ -115,8 +115,8 @@ fn odd_strings_encode_back_to_the_bytes_that_javac_wrote() {
     let Ok(Constant::String(odd)) = class.pool().constant(index) else {
         panic!("not a string");
     };
-    assert!(odd.starts_with("nul\0 lone"));
-    for text in [odd, "größe", "𝒳"] {
+    assert!(odd.starts_with("nul\0 𝒳 lone"));
+    for text in [odd, "größe"] {
         let encoded = modified_utf8::encode(text);
         let entry = [&[1, 0, encoded.len() as u8], &encoded[..]].concat();
         assert!(bytes.windows(entry.len()).any(|window| window == entry));

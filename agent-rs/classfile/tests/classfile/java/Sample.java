@@ -22,10 +22,9 @@ public abstract class Sample extends Number implements Serializable, Runnable {
   @interface Hidden {}
 
   private static final long serialVersionUID = 1L;
-  static final String ODD = "nul\0 lone\ud800 last\udbff\udfff";
+  static final String ODD = "nul\0 𝒳 lone\ud800 last\udbff\udfff";
 
   @Hidden protected volatile int größe;
-  long 𝒳;
 
   @Shown
   @Deprecated
