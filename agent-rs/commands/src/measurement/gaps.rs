@@ -1,6 +1,6 @@
 //! Puts what could not be measured into source terms, and counts the methods that it affects.
 
-use pickglass_program::{ClassIndex, MethodId, Program};
+use pickglass_program::{Class, ClassIndex, MethodId, Program};
 use pickglass_record::Unmeasured;
 use pickglass_report::Gap;
 use pickglass_report::wire::Place;
@@ -66,7 +66,8 @@ impl Gaps<'_> {
         }
     }
 
-    pub(super) fn of_method(&self, analysis: &str, id: MethodId, reason: &str) -> Gap {
+    /// The class that a method was written in, its name there, and its first line.
+    pub(super) fn describe(&self, id: MethodId) -> (&Class<'_>, &str, Option<u32>) {
         let program = self.program;
         let method = &program[id];
         let member = method.member.map(|member| &program[member]);
@@ -76,14 +77,19 @@ impl Gaps<'_> {
             .iter()
             .flat_map(|code| code.iter())
             .find_map(|(at, _)| program.line(id, at));
+        (
+            class,
+            member.map_or(method.info.name(), |member| &member.name),
+            line,
+        )
+    }
+
+    pub(super) fn of_method(&self, analysis: &str, id: MethodId, reason: &str) -> Gap {
+        let (class, name, line) = self.describe(id);
         let key = self.method_key(id);
         Gap {
             class: class.file.name().replace('/', "."),
-            member: Some(
-                member
-                    .map_or(method.info.name(), |member| &member.name)
-                    .to_owned(),
-            ),
+            member: Some(name.to_owned()),
             key: key.clone().unwrap_or_else(|| self.compiled_name(id)),
             analysis: analysis.to_owned(),
             at: self.place(class.file.name(), class.source.as_deref(), line),

@@ -2,6 +2,7 @@
 
 mod classes;
 mod gaps;
+mod sections;
 
 use std::collections::BTreeMap;
 
@@ -59,18 +60,17 @@ pub(crate) fn measure<'a>(
         sources: &sources,
     };
     for analysis in analyses {
-        let name = analysis.name();
-        let unreadable = unreadable
-            .iter()
-            .map(|(class, reason)| gaps.of_class(name, class, reason));
-        let unprobed = run
-            .unmeasured
-            .iter()
-            .filter(|item| item.analysis == name)
-            .map(|item| gaps.recorded(item));
-        unreadable
-            .chain(unprobed)
-            .for_each(|gap| draft.add_gap(gap));
+        for (class, reason) in &unreadable {
+            draft.add_gap(gaps.of_class(analysis.name(), class, reason));
+        }
+        match analysis {
+            Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
+            _ => (run
+                .unmeasured
+                .iter()
+                .filter(|item| item.analysis == analysis.name()))
+            .for_each(|item| draft.add_gap(gaps.recorded(item))),
+        }
     }
 
     let reasons: BTreeMap<_, _> = settings
