@@ -98,7 +98,7 @@ function bar(score) {
 
 /** @param {Score | undefined} score */
 function meter(score) {
-  if (!score?.denominator) return element("span", { class: "dim" }, "none");
+  if (!score?.denominator) return element("span", { class: "dim", title: "Nothing to cover" }, "n/a");
   const fraction = element("span", { class: "dim" }, fractionText(score));
   return element("span", { class: "meter" }, bar(score), element("span", {}, percentText(score)), fraction);
 }

@@ -2,8 +2,8 @@
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 
-/** @type {Map<string, (name: string) => Child[]>} */
-const VIEWS = new Map([
+/** @type {[view: string, render: (name: string) => Child[]][]} */
+const VIEWS = [
   ["overview", overviewView],
   ["classes", () => [element("h1", {}, "Classes"), classTable(overview.classes)]],
   ["class", classView],
@@ -15,7 +15,7 @@ const VIEWS = new Map([
   ["unmeasured", unmeasuredView],
   ["ignored", ignoredView],
   ["search", searchView],
-]);
+];
 
 /** The tab under which a view with no tab of its own belongs. */
 const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["source", "files"], ["test", "tests"]]);
@@ -31,7 +31,7 @@ function showRoute() {
   if (viewName === "source") {
     showSource(view, route);
   } else {
-    const content = (VIEWS.get(viewName) ?? overviewView)(name);
+    const content = (new Map(VIEWS).get(viewName) ?? overviewView)(name);
     view.replaceChildren(element("div", { class: "page" }, content));
     window.scrollTo(0, 0);
   }
