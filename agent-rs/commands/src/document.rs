@@ -91,10 +91,7 @@ impl Entry {
                     .with_help("save the file as UTF-8"),
             );
         }
-        let table = DeTable::parse(&text.content).map_err(|error| {
-            Message::error(format!("this is not valid TOML: {}", error.message()))
-                .at(whole.with_span(error.span().unwrap_or(0..0)).excerpt(""))
-        })?;
+        let table = DeTable::parse(&text.content).map_err(|error| syntax_error(&whole, &error))?;
         let mut top = Self::top(whole);
         top.value = top.convert_table(table.get_ref());
         Ok(top)
@@ -280,6 +277,24 @@ impl Entry {
             Value::Untyped(_) => "",
         };
         Message::error(format!("`{}` must be {expected}", self.name)).at(self.origin.excerpt(found))
+    }
+}
+
+fn syntax_error(file: &Origin, error: &toml::de::Error) -> Message {
+    let span = error.span().unwrap_or(0..0);
+    let message = Message::error(format!("this is not valid TOML: {}", error.message()))
+        .at(file.with_span(span.clone()).excerpt(""));
+    // Text pasted from a web page brings characters that look right, so the excerpt alone would puzzle.
+    let marked = file.text.content.get(span).unwrap_or_default();
+    match marked
+        .chars()
+        .find(|character| "\u{a0}\u{200b}\u{202f}\u{3000}‘’“”".contains(*character))
+    {
+        Some(character) => message.with_help(format!(
+            "replace the character U+{:04X} with a plain space or quote",
+            u32::from(character)
+        )),
+        None => message,
     }
 }
 

@@ -244,6 +244,8 @@ fn each_kind_of_mistake_names_its_line_and_its_cure() {
             "\n[[ignore]]\nid = '3f9c1a7e52d08b64'",
             &[":2:", "has no `reason`"],
         ),
+        ("skip =\u{a0}true", &["U+00A0"]),
+        ("include = [“a.B”]", &["U+201C"]),
         ("skip = 'yes'", &["true or false"]),
         ("skip = true\nskip = true", &[":2:", "not valid TOML"]),
         ("include = [\"a", &[":1:", "not valid TOML"]),
