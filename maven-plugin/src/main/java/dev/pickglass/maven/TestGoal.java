@@ -15,7 +15,6 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.toolchain.Toolchain;
-import org.apache.maven.toolchain.ToolchainManager;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
@@ -46,7 +45,7 @@ final class TestGoal {
   }
 
   /** Why the agent cannot join these tests, and how to mend that. */
-  Optional<String> obstacle(ToolchainManager toolchains) throws IOException {
+  Optional<String> obstacle(Toolchains toolchains) throws IOException {
     if (parameter("forkCount").orElse("1").matches("0+(\\.0+)?C?")) {
       return Optional.of(
           "with forkCount 0 they run inside Maven's own JVM, which the agent cannot join."
@@ -110,16 +109,16 @@ final class TestGoal {
   }
 
   /** The toolchain that Surefire will choose: its own {@code jdkToolchain}, or else the build's. */
-  private Optional<Toolchain> toolchain(ToolchainManager toolchains) {
+  private Optional<Toolchain> toolchain(Toolchains toolchains) {
     Xpp3Dom own = execution.getConfiguration().getChild("jdkToolchain");
     if (own == null || own.getChildCount() == 0) {
-      return Optional.ofNullable(toolchains.getToolchainFromBuildContext("jdk", session));
+      return toolchains.chosen();
     }
     Map<String, String> requirements = new HashMap<>();
     for (Xpp3Dom requirement : own.getChildren()) {
       evaluate(requirement).ifPresent(value -> requirements.put(requirement.getName(), value));
     }
-    return toolchains.getToolchains(session, "jdk", requirements).stream().findFirst();
+    return toolchains.matching(requirements);
   }
 
   private Path folder(String name) {

@@ -5,7 +5,6 @@ import java.util.Optional;
 import org.apache.maven.execution.AbstractExecutionListener;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.plugin.MojoFailureException;
-import org.apache.maven.toolchain.ToolchainManager;
 
 /**
  * Follows one module's build: attaches the agent as each test goal starts, and reports when the
@@ -13,7 +12,7 @@ import org.apache.maven.toolchain.ToolchainManager;
  */
 final class TestWatcher extends AbstractExecutionListener {
   private final MavenModule module;
-  private final ToolchainManager toolchains;
+  private final Toolchains toolchains;
   private boolean prepared;
 
   /** The test goal that is running, or null. */
@@ -22,7 +21,7 @@ final class TestWatcher extends AbstractExecutionListener {
   /** Why the running goal's tests have no agent. */
   private Optional<String> obstacle = Optional.empty();
 
-  TestWatcher(MavenModule module, ToolchainManager toolchains) {
+  TestWatcher(MavenModule module, Toolchains toolchains) {
     this.module = module;
     this.toolchains = toolchains;
   }
@@ -52,6 +51,10 @@ final class TestWatcher extends AbstractExecutionListener {
       }
     } catch (IOException | MojoFailureException cause) {
       obstacle = Optional.of(cause.getMessage());
+    } catch (RuntimeException fault) {
+      // Thrown from a listener, it would end the build before the tests.
+      module.log().debug(fault);
+      obstacle = Optional.of("attaching the agent failed with " + fault);
     }
   }
 
