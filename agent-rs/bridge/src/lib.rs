@@ -8,8 +8,10 @@
 mod session;
 mod values;
 
+use std::path::Path;
+
 use jni::EnvUnowned;
-use jni::objects::{JByteArray, JClass, JClassLoader};
+use jni::objects::{JByteArray, JClass, JClassLoader, JString};
 use jni::strings::JNIStr;
 use jni::sys::jint;
 
@@ -23,11 +25,17 @@ pub extern "system" fn Java_dev_pickglass_Bridge_command<'local>(
     _: JClass<'local>,
     arguments: Strings<'local>,
     properties: Strings<'local>,
+    jar: JString<'local>,
 ) -> jint {
     guarded(env, OUR_FAULT, |env| {
         let arguments = strings(env, &arguments)?;
         let properties = pairs(env, &properties)?;
-        Ok(pickglass_commands::main(&arguments, &properties))
+        let jar = jar.try_to_string(env)?;
+        Ok(pickglass_commands::main(
+            &arguments,
+            &properties,
+            Path::new(&jar),
+        ))
     })
 }
 

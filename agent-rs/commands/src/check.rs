@@ -1,5 +1,7 @@
 //! The `check` command: thresholds, and the limit on what is unmeasured.
 
+use std::path::Path;
+
 use pickglass_report::wire::Score;
 use pickglass_report::{Report, console};
 
@@ -19,14 +21,18 @@ enum Verdict {
     Deferred(Message),
 }
 
-pub(crate) fn check(project: &Project, settings: &Settings) -> Result<Exit, Message> {
+pub(crate) fn check(
+    project: &Project,
+    settings: &Settings,
+    own_jar: &Path,
+) -> Result<Exit, Message> {
     if settings.thresholds.is_empty() && settings.max_unmeasured.is_none() {
         terminal::show(
             "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
         );
         return Ok(Exit::Done);
     }
-    let Some(measurement) = measure(project, settings)? else {
+    let Some(measurement) = measure(project, settings, own_jar)? else {
         return Ok(Exit::Done);
     };
     let report = &measurement.report;

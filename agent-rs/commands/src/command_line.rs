@@ -19,15 +19,15 @@ pub(crate) enum Exit {
 /// Runs one command, printing to the process's standard output and error, and gives the exit code.
 ///
 /// `arguments` come without the program's name. `properties` are the JVM's `pickglass.*` system
-/// properties, each key without that prefix. Never panics.
-pub fn main(arguments: &[String], properties: &[(String, String)]) -> i32 {
+/// properties, each key without that prefix. `own_jar` is pickglass.jar. Never panics.
+pub fn main(arguments: &[String], properties: &[(String, String)], own_jar: &Path) -> i32 {
     guarded(|| match grammar().try_get_matches_from(arguments) {
         Ok(matches) => {
             let (command, options) = matches.subcommand().expect("a command is required");
             let file = options
                 .get_one::<PathBuf>("project.toml")
                 .expect("it has a default");
-            run(command, file, properties).unwrap_or_else(|error| {
+            run(command, file, properties, own_jar).unwrap_or_else(|error| {
                 terminal::tell(&error);
                 Exit::WrongInput
             })
@@ -85,7 +85,12 @@ fn grammar() -> Command {
         )
 }
 
-fn run(command: &str, file: &Path, properties: &[(String, String)]) -> Result<Exit, Message> {
+fn run(
+    command: &str,
+    file: &Path,
+    properties: &[(String, String)],
+    own_jar: &Path,
+) -> Result<Exit, Message> {
     if !file.is_file() {
         return Err(Message::error(format!("there is no file {}", file.display()))
             .with_help("give the path of project.toml; the plugins write it to target/pickglass or build/pickglass"));
@@ -107,8 +112,8 @@ fn run(command: &str, file: &Path, properties: &[(String, String)]) -> Result<Ex
     let settings = settings?;
     match command {
         "prepare" => prepare(&project),
-        "report" => reporting::report(&project, &settings),
-        "check" => check::check(&project, &settings),
+        "report" => reporting::report(&project, &settings, own_jar),
+        "check" => check::check(&project, &settings, own_jar),
         _ => unreachable!("the grammar has no other command"),
     }
 }

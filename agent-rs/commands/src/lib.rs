@@ -18,6 +18,7 @@ pub mod scope;
 pub mod settings;
 mod sources;
 mod terminal;
+mod weaving;
 
 pub use command_line::main;
 pub use pickglass_report::message::Message;

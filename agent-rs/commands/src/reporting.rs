@@ -15,9 +15,13 @@ const JSON: &str = "report.json";
 const HTML: &str = "report.html";
 const MISSING_SOURCES_NAMED: usize = 3;
 
-pub(crate) fn report(project: &Project, settings: &Settings) -> Result<Exit, Message> {
+pub(crate) fn report(
+    project: &Project,
+    settings: &Settings,
+    own_jar: &Path,
+) -> Result<Exit, Message> {
     settings.unavailable().iter().for_each(terminal::tell);
-    let Some(measurement) = measure(project, settings)? else {
+    let Some(measurement) = measure(project, settings, own_jar)? else {
         return Ok(Exit::Done);
     };
     let report = &measurement.report;

@@ -1,10 +1,12 @@
 //! The classes of a report: those that the JVMs loaded, then those in scope that none did.
 
+use std::path::Path;
+
 use pickglass_classfile::ClassFile;
 use pickglass_record::{ClassId, Definition, Point, PointId, Run, Site};
 use rustc_hash::FxHashSet;
 
-use crate::{Project, Scope};
+use crate::{Project, Scope, weaving};
 
 /// A class's internal name, and why it is unmeasured.
 pub(super) type Unreadable = (String, String);
@@ -18,7 +20,7 @@ pub(super) struct Classes {
 
 impl Classes {
     /// Also takes out of `run` the classes that cannot be read, or that the settings now leave out.
-    pub(super) fn gather(project: &Project, scope: &Scope, run: &mut Run) -> Self {
+    pub(super) fn gather(project: &Project, scope: &Scope, run: &mut Run, own_jar: &Path) -> Self {
         let mut unreadable = Vec::new();
         let loaded: FxHashSet<&str> = run
             .classes
@@ -32,6 +34,8 @@ impl Classes {
                 Err(cause) => unreadable.push((name, cannot_be_read(cause))),
             }
         }
+
+        let unloaded = weaving::weave(unloaded, run, project, scope, own_jar, &mut unreadable);
 
         let mut kept = Vec::new();
         for class in &run.classes {

@@ -5,6 +5,7 @@ mod gaps;
 mod sections;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use pickglass_program::Program;
 use pickglass_record::{Ending, Run};
@@ -25,11 +26,12 @@ pub(crate) struct Measurement<'a> {
 pub(crate) fn measure<'a>(
     project: &'a Project,
     settings: &Settings,
+    own_jar: &Path,
 ) -> Result<Option<Measurement<'a>>, Message> {
     let scope = Scope::open(project, settings)?;
     let mut run = pickglass_record::read(&project.records)
         .map_err(|error| Message::error(error.to_string()))?;
-    let classes = Classes::gather(project, &scope, &mut run);
+    let classes = Classes::gather(project, &scope, &mut run, own_jar);
     if run.classes.is_empty() && classes.is_empty() {
         // A build tool knows where its classes are, so this is a module of tests or resources alone.
         if project.tool.is_some() && scope.main_classes().names().next().is_none() {

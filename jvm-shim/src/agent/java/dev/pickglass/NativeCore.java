@@ -5,6 +5,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Field;
 import java.security.ProtectionDomain;
+import java.util.Arrays;
 
 /**
  * The session in the native library, as the JVM and the runtime see it. Native methods bind only in
@@ -81,7 +82,9 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
   public void finish() {
     // The JVM skips a transformer that has no stack left to run on, and says nothing to it.
     StringBuilder names = new StringBuilder();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    // JDK 17 warns of its own use of JNI in getAllLoadedClasses, on standard output.
+    boolean quiet = !Arrays.asList(PickglassRuntime.jvmArguments()).contains("-Xcheck:jni");
+    for (Class<?> type : quiet ? instrumentation.getAllLoadedClasses() : new Class<?>[0]) {
       ClassLoader loader = type.getClassLoader();
       if (loader != null && !type.isHidden() && !type.isArray() && !isJdk(type.getModule(), loader)) {
         names.append(type.getName()).append('/');
