@@ -53,6 +53,17 @@ impl<'a> Program<'a> {
         found
     }
 
+    /// The classes that an object of this type can have. An abstract class that the program never
+    /// completes is among them, since its users will.
+    pub fn instantiable_descendants(&self, class: ClassIndex) -> Vec<ClassIndex> {
+        let mut found = self.descendants(class);
+        found.retain(|&each| {
+            let file = self[each].file;
+            !file.access().is_abstract() || !self.direct_subtypes.contains_key(file.name())
+        });
+        found
+    }
+
     /// The method that a reference names, which may be abstract.
     pub fn resolve_method(&self, reference: MemberRef) -> Option<MethodId> {
         let lineage = self.lineage(self.class_named(reference.owner)?);

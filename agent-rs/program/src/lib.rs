@@ -20,6 +20,7 @@ mod tokens;
 mod touches;
 mod values;
 mod variables;
+mod weaver_calls;
 
 pub use accesses::Access;
 pub use accessors::{Accessor, is_accessor_name};
@@ -32,3 +33,4 @@ pub use shape::{AdviceKind, Shape};
 pub use touches::{Route, Touch, field_touches};
 pub use values::{Source, ValueId, Values};
 pub use variables::{Variable, VariableId, is_state_field};
+pub use weaver_calls::{WeaverCall, can_proceed};

@@ -75,7 +75,7 @@ pub struct Method<'a> {
 }
 
 /// A name may occur twice, when two loaders or two JVMs wove one class differently. The first
-/// stands for the class in the hierarchy; the code of each is traced to the same source.
+/// woven one stands for the class in the hierarchy; the code of each is traced to the same source.
 pub struct Program<'a> {
     classes: Vec<Class<'a>>,
     pub(crate) methods: Vec<Method<'a>>,
@@ -97,6 +97,13 @@ impl<'a> Program<'a> {
             variables: Variables::default(),
             sources,
         };
+        let indexed = || (0..).map(ClassIndex).zip(files);
+        for (index, file) in indexed()
+            .filter(|(_, file)| is_woven(file))
+            .chain(indexed())
+        {
+            program.by_name.entry(file.name()).or_insert(index);
+        }
         files.iter().for_each(|file| program.add(file));
         program.find_hosts();
         program.find_members();
@@ -106,7 +113,7 @@ impl<'a> Program<'a> {
 
     fn add(&mut self, file: &'a ClassFile<'a>) {
         let index = ClassIndex(self.classes.len() as u32);
-        if *self.by_name.entry(file.name()).or_insert(index) == index {
+        if self.class_named(file.name()) == Some(index) {
             for parent in file.super_name().into_iter().chain(file.interfaces()) {
                 self.direct_subtypes.entry(parent).or_default().push(index);
             }
@@ -134,7 +141,7 @@ impl<'a> Program<'a> {
             file,
             source: source.map(|name| format!("{package}{name}")),
             is_aspect: is_aspect(file),
-            is_woven: (file.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver.")),
+            is_woven: is_woven(file),
             methods: first..self.methods.len() as u32,
             outline: OnceCell::new(),
         });
@@ -154,7 +161,7 @@ impl<'a> Program<'a> {
         self.by_name.get(name).copied()
     }
 
-    /// Whether this is the first class file of its name.
+    /// Whether this is the class file that stands for its name.
     pub fn is_primary(&self, class: ClassIndex) -> bool {
         self.class_named(self[class].file.name()) == Some(class)
     }
@@ -189,6 +196,10 @@ impl<'a> Program<'a> {
         let read = || Some(Outline::new(&self.sources.text(class.source.as_ref()?)?));
         class.outline.get_or_init(read).as_ref()
     }
+}
+
+fn is_woven(file: &ClassFile) -> bool {
+    (file.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver."))
 }
 
 impl<'a> std::ops::Index<ClassIndex> for Program<'a> {

@@ -5,9 +5,9 @@
 
 use pickglass_classfile::{ClassFile, Method};
 
-use crate::{Accessor, idioms};
+use crate::weaver_calls::CLOSURE;
+use crate::{Accessor, MethodId, Program, idioms};
 
-const AROUND_CLOSURE: &str = "org/aspectj/runtime/internal/AroundClosure";
 const ANNOTATIONS: &str = "org/aspectj/lang/annotation/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Shape {
             return Shape::FieldAccessor;
         }
         if class.access().is_synthetic()
-            || class.super_name() == Some(AROUND_CLOSURE)
+            || class.super_name() == Some(CLOSURE)
             || idioms::is_generated(class, method)
         {
             return Shape::Generated;
@@ -115,6 +115,33 @@ impl Shape {
     /// Whether any of the method's instructions can be the author's.
     pub fn is_authored(self) -> bool {
         !matches!(self, Shape::FieldAccessor | Shape::Generated)
+    }
+}
+
+impl Program<'_> {
+    /// Whether this is the method of an annotation-style pointcut, which only the weaver's code calls.
+    pub fn is_pointcut_test(&self, method: MethodId) -> bool {
+        let annotations = self[method].info.annotations().unwrap_or_default();
+        (annotations.iter()).any(|name| name.strip_prefix(ANNOTATIONS) == Some("Pointcut"))
+    }
+
+    /// Whether this is the stub by which a package calls an inter-type method. That of a private
+    /// one is named after its aspect instead, and that of a public one is an ordinary method.
+    pub fn is_visible_inter_type_stub(&self, method: MethodId) -> bool {
+        let Some(scope) = self[method]
+            .info
+            .name()
+            .strip_prefix("ajc$interMethodDispatch2$")
+        else {
+            return false;
+        };
+        let mut aspects = self.classes().filter(|&class| self[class].is_aspect);
+        !aspects.any(|aspect| scope.starts_with(&format!("{}$", self.mangled_name(aspect))))
+    }
+
+    /// A class's name as the weaver writes it within the names of members.
+    pub(crate) fn mangled_name(&self, class: crate::ClassIndex) -> String {
+        self[class].file.name().replace('/', "_")
     }
 }
 

@@ -100,7 +100,7 @@ impl<'a> Variables<'a> {
             .next();
         let target = target.and_then(|target| program.class_named(target.class_name()?));
         let class = target.unwrap_or(holder);
-        let mangled = |class: ClassIndex| program[class].file.name().replace('/', "_");
+        let mangled = |class| program.mangled_name(class);
         let name = suffix.strip_prefix(&format!("{}${}$", mangled(aspect), mangled(class)));
         let id = self.add(Variable {
             key: format!("{}.{suffix}", program.class_key(class)),
@@ -133,7 +133,15 @@ impl<'a> Program<'a> {
         })
     }
 
-    pub(crate) fn variable_named(&self, reference: MemberRef) -> Option<VariableId> {
+    /// The variables for which a class has a field of its own.
+    pub fn variables_held_by(&self, class: ClassIndex) -> impl Iterator<Item = VariableId> {
+        let file = self[class].file;
+        let primary = self.class_named(file.name());
+        (file.fields().iter())
+            .filter_map(move |field| *self.variables.fields.get(&(primary?, field.name()))?)
+    }
+
+    pub fn variable_named(&self, reference: MemberRef) -> Option<VariableId> {
         let (class, field) = self.declared_field(reference)?;
         *self.variables.fields.get(&(class, field.name()))?
     }
