@@ -1,0 +1,154 @@
+//! The Basket example under each test framework, and the pairs that each of its tests runs.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use pickglass_integration::Report;
+use pickglass_testkit::versions;
+
+use super::{Expected, Project, example, text};
+
+pub const MAIN: &str = "src/main/java/shop/Basket.java";
+pub const TEST: &str = "src/test/java/shop/BasketTest.java";
+
+/// The tests of `BasketTest`, each with the defs and uses that it joins.
+pub const TESTS: [(&str, &[&str]); 4] = [
+    ("emptyBasketIsFree", &["empty due"]),
+    ("pricesAddUp", &["add add", "add due", "empty add"]),
+    (
+        "voucherLowersTheTotal",
+        &["add redeem", "empty add", "redeem due"],
+    ),
+    (
+        "shoppingGoesOnAfterVoucher",
+        &["add due", "add redeem", "empty add", "redeem add"],
+    ),
+];
+
+/// The one test of [`second_class`].
+pub const SECOND_TEST: (&str, &[&str]) = (
+    "vouchersAddUp",
+    &["add redeem", "empty add", "redeem due", "redeem redeem"],
+);
+
+pub struct Framework {
+    pub coordinates: &'static str,
+    annotation: &'static str,
+    assertions: &'static str,
+}
+
+pub const JUNIT_4: Framework = Framework {
+    coordinates: versions::JUNIT_4,
+    annotation: "org.junit.Test",
+    assertions: "org.junit.Assert",
+};
+
+pub const JUNIT_5: Framework = Framework {
+    coordinates: "org.junit.jupiter:junit-jupiter:5.14.5",
+    ..JUNIT_6
+};
+
+pub const JUNIT_6: Framework = Framework {
+    coordinates: "org.junit.jupiter:junit-jupiter:6.1.3",
+    annotation: "org.junit.jupiter.api.Test",
+    assertions: "org.junit.jupiter.api.Assertions",
+};
+
+pub const TESTNG: Framework = Framework {
+    coordinates: versions::TESTNG,
+    annotation: "org.testng.annotations.Test",
+    assertions: "org.testng.Assert",
+};
+
+pub fn source(file: &str) -> String {
+    fs::read_to_string(example("basket").join(file)).unwrap()
+}
+
+/// Writes the example's class, and its tests for `framework`, into a module's folder.
+pub fn write_module(project: &Project, module: &str, framework: &Framework) {
+    let tests = source(TEST)
+        .replace(JUNIT_6.annotation, framework.annotation)
+        .replace(JUNIT_6.assertions, framework.assertions);
+    project.write(&format!("{module}/{MAIN}"), source(MAIN));
+    project.write(&format!("{module}/{TEST}"), tests);
+}
+
+/// A JUnit 6 class that covers one of the two pairs that `BasketTest` misses.
+pub fn second_class(name: &str) -> String {
+    format!(
+        "package shop;
+
+        class {name} {{
+          @org.junit.jupiter.api.Test
+          void vouchersAddUp() {{
+            Basket basket = new Basket();
+            basket.add(1200);
+            basket.redeemVoucher();
+            basket.redeemVoucher();
+            org.junit.jupiter.api.Assertions.assertEquals(200, basket.centsDue());
+          }}
+        }}"
+    )
+}
+
+pub fn with_second_test() -> Vec<(&'static str, &'static [&'static str])> {
+    TESTS.into_iter().chain([SECOND_TEST]).collect()
+}
+
+/// The report has all nine associations, just these tests, and just their pairs covered.
+#[track_caller]
+pub fn assert_report(project: &Project, output: &str, tests: &[(&str, &[&str])]) -> Report {
+    let report = project.report(output);
+    assert_eq!(project.kinds(&report), Expected::of("basket").kinds);
+
+    let mut expected = BTreeMap::new();
+    for (method, pairs) in tests {
+        let pairs: Vec<_> = pairs.iter().map(|pair| format!("total {pair}")).collect();
+        expected.insert(*method, pairs);
+    }
+    let mut attributed = BTreeMap::new();
+    for test in report.tests() {
+        let mut pairs: Vec<_> = (report.associations().iter())
+            .filter(|item| item["tests"].as_array().unwrap().contains(&test["id"]))
+            .map(|item| project.pair(item))
+            .collect();
+        pairs.sort();
+        attributed.insert(method(text(&test["name"])), pairs);
+    }
+    assert_eq!(attributed, expected, "{output}");
+    assert_eq!(report.tests().len(), tests.len(), "{output}");
+
+    let mut covered: Vec<_> = expected.into_values().flatten().collect();
+    covered.sort();
+    covered.dedup();
+    assert_eq!(project.pairs(&report, "covered"), covered, "{output}");
+    report
+}
+
+/// Makes `pricesAddUp` fail at its assertion, after it has run all its pairs.
+pub fn break_one_test(project: &Project) {
+    project.edit(TEST, "assertEquals(750,", "assertEquals(751,");
+}
+
+#[track_caller]
+pub fn assert_one_test_failed(report: &Report) {
+    for test in report.tests() {
+        let broken = method(text(&test["name"])) == "pricesAddUp";
+        assert_eq!(test["outcome"], if broken { "failed" } else { "passed" });
+    }
+}
+
+/// Adds an `[[ignore]]` for each missed association to the example's settings.
+pub fn ignore_misses(project: &Project, report: &Report) {
+    let mut settings = project.read("pickglass.toml");
+    for item in report.associations() {
+        if item["status"] == "missed" {
+            settings += &format!("[[ignore]]\nid = {}\nreason = \"accepted\"\n", item["id"]);
+        }
+    }
+    project.write("pickglass.toml", settings);
+}
+
+fn method(name: &str) -> &str {
+    name.rsplit('.').next().unwrap()
+}

@@ -1,0 +1,327 @@
+//! Real Gradle builds that use the plugin.
+
+mod builds;
+
+use std::fs;
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use builds::basket::{self, JUNIT_4, JUNIT_5, JUNIT_6, SECOND_TEST, TESTNG, TESTS};
+use builds::{AWKWARD, Build, Project, VERSION, kettle};
+use pickglass_testkit::{Finished, Jdk, capture, full, gradle, jdks, root};
+use tempfile::TempDir;
+
+const OUTPUT: &str = "build/pickglass";
+
+/// One Gradle release and a daemon of its own, which ends with this value.
+struct Gradle {
+    release: gradle::Gradle,
+    /// Keeps `--stop` away from the developer's daemons.
+    registry: TempDir,
+}
+
+impl Gradle {
+    fn command(&self) -> Command {
+        let mut command = self.release.command();
+        command.arg(format!(
+            "-Dorg.gradle.daemon.registry.base={}",
+            self.registry.path().display()
+        ));
+        command
+    }
+
+    /// Runs a build with these arguments, which hold no spaces. A deprecation fails it.
+    fn run(&self, project: &Project, arguments: &str) -> Finished {
+        capture(
+            self.command()
+                .current_dir(project.root())
+                .arg("--warning-mode=fail")
+                .args(arguments.split(' ')),
+        )
+    }
+}
+
+impl Drop for Gradle {
+    fn drop(&mut self) {
+        capture(self.command().arg("--stop"));
+    }
+}
+
+/// Runs a scenario on each Gradle release. Scenarios take turns, and one that is waiting keeps the
+/// daemons alive.
+fn on_each_gradle(scenario: impl Fn(&Gradle)) {
+    static SHARED: Mutex<Weak<Mutex<Vec<Gradle>>>> = Mutex::new(Weak::new());
+    let releases = {
+        let mut shared = SHARED.lock().unwrap();
+        let releases = shared.upgrade().unwrap_or_else(|| {
+            let releases = gradle::all().into_iter().map(|release| Gradle {
+                release,
+                registry: TempDir::new().unwrap(),
+            });
+            Arc::new(Mutex::new(releases.collect()))
+        });
+        *shared = Arc::downgrade(&releases);
+        releases
+    };
+    let turn = releases.lock().unwrap_or_else(PoisonError::into_inner);
+    turn.iter().for_each(scenario);
+}
+
+#[test]
+fn kettle_gives_the_same_associations_as_under_maven_however_it_is_woven() {
+    let ids = kettle::build_with_maven(&Project::example("kettle"), "inlined");
+    on_each_gradle(|gradle| {
+        let project = Project::example("kettle");
+        for weaving in kettle::WEAVINGS {
+            gradle
+                .run(
+                    &project,
+                    &format!("test --configuration-cache -Pweaving={weaving}"),
+                )
+                .succeeded()
+                .summarizes(&["kettle"])
+                .says("54/57");
+            kettle::assert_woven(&project, "build/classes/aspectj/main", weaving);
+            assert_eq!(kettle::assert_report(&project, OUTPUT), ids, "{weaving}");
+        }
+    });
+}
+
+#[test]
+fn thresholds_fail_check_until_the_misses_are_ignored() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        gradle
+            .run(&project, "check")
+            .succeeded()
+            .summarizes(&["basket"])
+            .says("meets the threshold of 75%");
+
+        let strict = "check -Ppickglass.check.dataflow.all=100";
+        gradle
+            .run(&project, strict)
+            .failed()
+            .says(":test UP-TO-DATE")
+            .summarizes(&["basket"])
+            .says("below the threshold of 100%");
+        basket::ignore_misses(&project, &basket::assert_report(&project, OUTPUT, &TESTS));
+        gradle.run(&project, strict).succeeded().says("7/7");
+    });
+}
+
+#[test]
+fn each_run_is_reported_afresh_whatever_its_outcome() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        basket::break_one_test(&project);
+        gradle
+            .run(&project, "test")
+            .failed()
+            .says("There were failing tests")
+            .summarizes(&["basket"]);
+        basket::assert_one_test_failed(&basket::assert_report(&project, OUTPUT, &TESTS));
+
+        // One test misses the threshold, which `test` does not enforce.
+        gradle
+            .run(&project, "test --tests *.emptyBasketIsFree")
+            .succeeded()
+            .summarizes(&["basket"]);
+        basket::assert_report(&project, OUTPUT, &TESTS[..1]);
+
+        fs::remove_file(project.path(OUTPUT).join("report.json")).unwrap();
+        gradle
+            .run(&project, "pickglassReport")
+            .succeeded()
+            .summarizes(&["basket"]);
+        basket::assert_report(&project, OUTPUT, &TESTS[..1]);
+
+        // Those records are still there, and must not be taken for this build's.
+        append(&project, "build.gradle", "test.onlyIf { false }");
+        for arguments in ["check", "check -x test"] {
+            gradle
+                .run(&project, arguments)
+                .succeeded()
+                .never_says("Pickglass");
+        }
+    });
+}
+
+#[test]
+fn a_settings_error_stops_the_build_unless_pickglass_is_skipped() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        let results = project.path("build/test-results/test/TEST-shop.BasketTest.xml");
+        project.edit("pickglass.toml", "[check]", "[chek]");
+        let build = gradle.run(&project, "test").failed().says("`check`");
+        assert_eq!(build.output().matches("pickglass.toml:2").count(), 1);
+        assert!(!results.exists());
+        fs::remove_dir_all(project.path(OUTPUT)).unwrap();
+
+        gradle
+            .run(&project, "check pickglassReport -Ppickglass.skip")
+            .succeeded()
+            .never_says("Pickglass");
+        assert!(results.exists() && !project.path(OUTPUT).exists());
+    });
+}
+
+#[test]
+fn an_agent_that_is_kept_out_gets_advice_and_no_score() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        // An action that comes before the plugin's in the script runs after it.
+        project.edit(
+            "build.gradle",
+            &format!("version '{VERSION}'"),
+            &format!("version '{VERSION}' apply false"),
+        );
+        append(
+            &project,
+            "build.gradle",
+            "tasks.test.doFirst { jvmArgumentProviders.clear() }\napply plugin: 'dev.pickglass'",
+        );
+        gradle
+            .run(&project, "test")
+            .succeeded()
+            .says("recorded nothing")
+            .says("jvmArgumentProviders")
+            .summarizes(&[]);
+        assert!(!project.path(OUTPUT).join("report.json").exists());
+    });
+}
+
+#[test]
+fn the_tests_jvm_may_be_another_than_gradles() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        basket::write_module(&project, ".", &JUNIT_5);
+        project.edit("build.gradle", JUNIT_6.coordinates, JUNIT_5.coordinates);
+        let script = project.read("build.gradle");
+        for jdk in jdks()
+            .into_iter()
+            .chain(full().then(|| Jdk::of_release(11)))
+        {
+            let java = jdk.home.join("bin/java");
+            let choice = format!("test.executable = '{}'", java.display());
+            let release = "compileJava.options.release = 11\ncompileTestJava.options.release = 11";
+            project.write("build.gradle", format!("{script}{release}\n{choice}"));
+            let build = gradle.run(&project, "test").succeeded();
+            let results = project.read("build/test-results/test/TEST-shop.BasketTest.xml");
+            assert!(results.contains(r#"tests="4" skipped="0" failures="0""#));
+            if jdk.release < 17 {
+                build.says("needs Java 17 or later").summarizes(&[]);
+            } else {
+                build
+                    .summarizes(&["basket"])
+                    .never_says("restricted method");
+                basket::assert_report(&project, OUTPUT, &TESTS);
+            }
+        }
+    });
+}
+
+#[test]
+fn each_project_of_a_cached_parallel_build_in_an_awkward_folder_gets_its_own_report() {
+    const TESTED: [&str; 4] = ["junit4", "junit5", "junit6", "testng"];
+    const CACHED: &str = "check --parallel --configuration-cache --build-cache";
+    on_each_gradle(|gradle| {
+        let project = Project::empty(AWKWARD);
+        write_projects(&project);
+        let assert_reports = || {
+            for module in ["junit4", "junit5", "testng"] {
+                basket::assert_report(&project, &format!("{module}/{OUTPUT}"), &TESTS);
+            }
+            let both_tasks = basket::with_second_test();
+            basket::assert_report(&project, &format!("junit6/{OUTPUT}"), &both_tasks);
+            assert!(
+                !project
+                    .path("untested/build/pickglass/report.json")
+                    .exists()
+            );
+        };
+        gradle
+            .run(&project, CACHED)
+            .succeeded()
+            .summarizes(&TESTED)
+            .says("meets the threshold of 75%")
+            .never_says("recorded nothing");
+        assert_reports();
+        assert!(project.path("junit4/build/own-option.log").exists());
+
+        for module in TESTED {
+            fs::remove_dir_all(project.path(module).join("build")).unwrap();
+        }
+        gradle
+            .run(&project, CACHED)
+            .succeeded()
+            .says("Reusing configuration cache")
+            .says(":junit6:test FROM-CACHE")
+            .says(":junit6:integrationTest FROM-CACHE")
+            .summarizes(&TESTED);
+        assert_reports();
+
+        gradle
+            .run(&project, ":junit6:integrationTest")
+            .succeeded()
+            .summarizes(&["junit6"]);
+        basket::assert_report(&project, &format!("junit6/{OUTPUT}"), &[SECOND_TEST]);
+    });
+}
+
+fn write_projects(project: &Project) {
+    let platform = "dependencies { testRuntimeOnly 'org.junit.platform:junit-platform-launcher' }
+        test.useJUnitPlatform()";
+    let second_task = format!(
+        "{platform}
+        test.exclude '**/*IT.class'
+        tasks.register('integrationTest', Test) {{
+            testClassesDirs = sourceSets.test.output.classesDirs
+            classpath = sourceSets.test.runtimeClasspath
+            useJUnitPlatform()
+            include '**/*IT.class'
+        }}
+        check.dependsOn 'integrationTest'"
+    );
+    // The other builds use the local repository; this one, what `cargo xtask dist` wrote.
+    let repository = root().join("target/dist/repository");
+    let mut settings = format!(
+        "pluginManagement {{ repositories {{ maven {{ url = new File({}).toURI() }} }} }}\n",
+        serde_json::to_string(&repository).unwrap()
+    );
+    settings += "buildCache { local { directory = file('cache') } }\n";
+    for (name, framework, script) in [
+        (
+            "junit4",
+            &JUNIT_4,
+            "test.jvmArgs = ['-Xlog:gc:file=build/own-option.log']",
+        ),
+        ("junit5", &JUNIT_5, platform),
+        ("junit6", &JUNIT_6, &second_task),
+        ("testng", &TESTNG, "test.useTestNG()"),
+        ("untested", &JUNIT_4, ""),
+    ] {
+        basket::write_module(project, name, framework);
+        let library = framework.coordinates;
+        project.write(
+            &format!("{name}/build.gradle"),
+            format!(
+                "plugins {{ id 'dev.pickglass' version '{VERSION}'; id 'java-library' }}
+                repositories {{ mavenCentral() }}
+                dependencies {{ testImplementation '{library}' }}
+                {script}"
+            ),
+        );
+        settings += &format!("include '{name}'\n");
+    }
+    project.write(
+        "junit6/src/test/java/shop/VoucherIT.java",
+        basket::second_class("VoucherIT"),
+    );
+    fs::remove_dir_all(project.path("untested/src/test")).unwrap();
+    project.write("settings.gradle", settings);
+    project.write("pickglass.toml", basket::source("pickglass.toml"));
+}
+
+fn append(project: &Project, file: &str, line: &str) {
+    project.write(file, format!("{}{line}\n", project.read(file)));
+}

@@ -1,0 +1,361 @@
+//! Real Maven builds that use the plugin.
+
+mod builds;
+
+use std::fs;
+
+use builds::basket::{self, Framework, JUNIT_4, JUNIT_5, JUNIT_6, TESTNG, TESTS};
+use builds::{AWKWARD, Build, Project, VERSION, example, kettle};
+use pickglass_testkit::{Jdk, full, jdks};
+
+const OUTPUT: &str = "target/pickglass";
+
+/// A JVM option that leaves a file behind, to show that the user's own options still arrive.
+const OWN_OPTION: &str = "-Xlog:gc:file=target/own-option.log";
+const OWN_OPTION_FILE: &str = "target/own-option.log";
+
+#[test]
+fn the_examples_use_this_version() {
+    let in_maven = format!("pickglass-maven-plugin</artifactId>\n        <version>{VERSION}<");
+    for (file, declaration) in [
+        ("basket/pom.xml", in_maven.clone()),
+        ("kettle/pom.xml", in_maven),
+        ("basket/build.gradle", format!("version '{VERSION}'")),
+        ("kettle/build.gradle.kts", format!("version \"{VERSION}\"")),
+    ] {
+        let text = fs::read_to_string(example(file)).unwrap();
+        assert!(text.replace('\r', "").contains(&declaration), "{file}");
+    }
+}
+
+#[test]
+fn kettle_gives_the_same_associations_however_it_is_woven() {
+    let mut ids = Vec::new();
+    for jdk in jdks() {
+        for weaving in kettle::WEAVINGS {
+            let mut project = Project::example("kettle");
+            project.jdk = jdk.clone();
+            ids.push(kettle::build_with_maven(&project, weaving));
+        }
+    }
+    for other in &ids[1..] {
+        assert_eq!(other, &ids[0]);
+    }
+}
+
+#[test]
+fn thresholds_fail_verify_until_the_misses_are_ignored() {
+    let project = Project::example("basket");
+    project
+        .maven("verify -Dpickglass.check.dataflow.all=100")
+        .failed()
+        .summarizes(&["basket"])
+        .says("below the threshold of 100%");
+    let report = basket::assert_report(&project, OUTPUT, &TESTS);
+
+    // The goals run alone on the earlier build's records, and its property is forgotten.
+    project
+        .maven("pickglass:check")
+        .succeeded()
+        .says("meets the threshold of 75%");
+    basket::ignore_misses(&project, &report);
+    project
+        .maven("pickglass:report pickglass:check -Dpickglass.check.dataflow.all=100")
+        .succeeded()
+        .summarizes(&["basket"])
+        .says("7/7");
+}
+
+#[test]
+fn each_run_is_reported_afresh_whatever_its_outcome() {
+    let project = Project::example("basket");
+    basket::break_one_test(&project);
+    project
+        .maven("verify")
+        .failed()
+        .says("There are test failures")
+        .summarizes(&["basket"]);
+    basket::assert_one_test_failed(&basket::assert_report(&project, OUTPUT, &TESTS));
+
+    // One test misses the threshold, which `test` does not enforce.
+    project
+        .maven(&format!(
+            "test -Dtest=BasketTest#emptyBasketIsFree -DargLine={OWN_OPTION}"
+        ))
+        .succeeded()
+        .summarizes(&["basket"]);
+    let report = basket::assert_report(&project, OUTPUT, &TESTS[..1]);
+    assert!(project.path(OWN_OPTION_FILE).exists());
+
+    project
+        .maven("verify -DskipTests")
+        .succeeded()
+        .never_says("Pickglass");
+    assert_eq!(project.report(OUTPUT), report);
+}
+
+#[test]
+fn a_settings_error_stops_the_build_unless_pickglass_is_skipped() {
+    let project = Project::example("basket");
+    project.edit("pickglass.toml", "[check]", "[chek]");
+    configure_surefire(&project, "<argLine>@{argLine} -Xmx200m</argLine>");
+    project
+        .maven("test")
+        .failed()
+        .says("pickglass.toml:2")
+        .says("`check`")
+        .never_says("Tests run");
+    fs::remove_dir_all(project.path(OUTPUT)).unwrap();
+
+    project
+        .maven("verify -Dpickglass.skip")
+        .succeeded()
+        .says("Tests run: 4")
+        .never_says("Pickglass");
+    assert!(!project.path(OUTPUT).exists());
+}
+
+#[test]
+fn goals_work_by_their_full_names_with_no_change_to_the_pom() {
+    let project = Project::example("basket");
+    replace_element(&project, "plugin", "");
+    configure_surefire(&project, &format!("<argLine>{OWN_OPTION}</argLine>"));
+    let plugin = format!("dev.pickglass:pickglass-maven-plugin:{VERSION}");
+
+    project
+        .maven(&format!("test {plugin}:report"))
+        .failed()
+        .says("No tests of basket have run with the Pickglass agent")
+        .says("prepare-agent")
+        .summarizes(&[]);
+
+    fs::remove_dir_all(project.path("target")).unwrap();
+    project
+        .maven(&format!(
+            "{plugin}:prepare-agent test {plugin}:report {plugin}:check"
+        ))
+        .succeeded()
+        .summarizes(&["basket"])
+        .says("meets the threshold of 75%");
+    basket::assert_report(&project, OUTPUT, &TESTS);
+    assert!(project.path(OWN_OPTION_FILE).exists());
+}
+
+#[test]
+fn tests_without_a_jvm_of_their_own_get_advice_and_no_score() {
+    let project = Project::example("basket");
+    project
+        .maven("verify -DforkCount=0")
+        .failed()
+        .says("Tests run: 4, Failures: 0")
+        .says("Set forkCount to 1 or more")
+        .says("Building jar")
+        .says("Pickglass check failed")
+        .summarizes(&[]);
+    assert!(!project.path(OUTPUT).join("report.json").exists());
+}
+
+#[test]
+fn jacoco_keeps_working_beside_the_agent() {
+    let project = Project::example("basket");
+    let jacoco = "org.jacoco:jacoco-maven-plugin:0.8.16";
+    project
+        .maven(&format!("{jacoco}:prepare-agent test {jacoco}:report"))
+        .succeeded()
+        .summarizes(&["basket"]);
+    basket::assert_report(&project, OUTPUT, &TESTS);
+    let table = project.read("target/site/jacoco/jacoco.csv");
+    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
+    let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
+    assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+}
+
+#[test]
+fn the_tests_jvm_may_be_another_than_mavens() {
+    let project = Project::example("basket");
+    basket::write_module(&project, ".", &JUNIT_4);
+    replace_element(&project, "dependency", &dependency(JUNIT_4.coordinates));
+    project.edit("pom.xml", "release>17<", "release>11<");
+    let pom = project.read("pom.xml");
+
+    for jdk in jdks()
+        .into_iter()
+        .chain(full().then(|| Jdk::of_release(11)))
+    {
+        let (home, version) = (
+            jdk.home.display(),
+            format!("<version>{}</version>", jdk.release),
+        );
+        project.write(
+            "toolchains.xml",
+            format!(
+                "<toolchains><toolchain><type>jdk</type><provides>{version}</provides>\
+                 <configuration><jdkHome>{home}</jdkHome></configuration></toolchain></toolchains>"
+            ),
+        );
+        let choices = [
+            format!("<jvm>{home}/bin/java</jvm>"),
+            format!("<jdkToolchain>{version}</jdkToolchain>"),
+        ];
+        for choice in choices {
+            project.write("pom.xml", &pom);
+            configure_surefire(&project, &choice);
+            let build = project
+                .maven("test --toolchains toolchains.xml")
+                .succeeded()
+                .says("Tests run: 4");
+            if jdk.release < 17 {
+                build.says("needs Java 17 or later").summarizes(&[]);
+            } else {
+                build
+                    .summarizes(&["basket"])
+                    .never_says("restricted method");
+                basket::assert_report(&project, OUTPUT, &TESTS);
+            }
+        }
+    }
+}
+
+#[test]
+fn aspects_are_found_where_the_aspectj_plugin_is_told_they_are() {
+    let project = Project::example("kettle");
+    fs::rename(project.path("src/main/aspect"), project.path("advice")).unwrap();
+    fs::rename(
+        project.path("advice/kettle/SafetyControl.aj"),
+        project.path("src/main/java/kettle/SafetyControl.aj"),
+    )
+    .unwrap();
+    project.edit(
+        "pom.xml",
+        "<complianceLevel>",
+        "<aspectDirectory>advice</aspectDirectory><complianceLevel>",
+    );
+    kettle::build_with_maven(&project, "inlined");
+}
+
+#[test]
+fn each_module_of_a_parallel_build_in_an_awkward_folder_gets_its_own_report() {
+    for jdk in jdks() {
+        let mut project = Project::empty(AWKWARD);
+        project.jdk = jdk;
+        write_reactor(&project);
+        project
+            .maven("verify -T2")
+            .succeeded()
+            .summarizes(&["junit4", "junit5", "junit6", "testng", "failsafe"])
+            .says("meets the threshold of 75%")
+            .never_says("recorded nothing")
+            .never_says("restricted method");
+
+        for module in ["junit4", "junit5", "testng"] {
+            basket::assert_report(&project, &format!("{module}/{OUTPUT}"), &TESTS);
+        }
+        for module in ["junit6", "failsafe"] {
+            let output = format!("{module}/{OUTPUT}");
+            basket::assert_report(&project, &output, &basket::with_second_test());
+        }
+        for module in ["junit4", "junit5"] {
+            assert!(project.path(module).join(OWN_OPTION_FILE).exists());
+        }
+        assert!(
+            !project
+                .path("untested/target/pickglass/report.json")
+                .exists()
+        );
+        assert!(!project.path(OUTPUT).exists());
+    }
+}
+
+fn write_reactor(project: &Project) {
+    let surefire = |configuration: &str| {
+        format!(
+            "<plugin><artifactId>maven-surefire-plugin</artifactId>\
+             <configuration>{configuration}</configuration></plugin>"
+        )
+    };
+    let failsafe = "<plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.6.1</version>\
+        <executions><execution><goals><goal>integration-test</goal><goal>verify</goal></goals>\
+        </execution></executions></plugin>";
+    let modules = [
+        (
+            "junit4",
+            &JUNIT_4,
+            surefire(&format!("<argLine>{OWN_OPTION}</argLine>")),
+        ),
+        (
+            "junit5",
+            &JUNIT_5,
+            surefire(&format!("<argLine>@{{argLine}} {OWN_OPTION}</argLine>")),
+        ),
+        (
+            "junit6",
+            &JUNIT_6,
+            surefire("<forkCount>2</forkCount><reuseForks>false</reuseForks>"),
+        ),
+        ("testng", &TESTNG, String::new()),
+        ("failsafe", &JUNIT_6, failsafe.to_owned()),
+        ("untested", &JUNIT_6, String::new()),
+    ];
+    let mut names = String::new();
+    for (name, framework, plugins) in &modules {
+        write_module(project, name, framework, plugins);
+        names += &format!("<module>{name}</module>");
+    }
+    for (module, class) in [("junit6", "VoucherTest"), ("failsafe", "VoucherIT")] {
+        let file = format!("{module}/src/test/java/shop/{class}.java");
+        project.write(&file, basket::second_class(class));
+    }
+    fs::remove_dir_all(project.path("untested/src/test")).unwrap();
+
+    project.write("pickglass.toml", basket::source("pickglass.toml"));
+    project.write("pom.xml", basket::source("pom.xml"));
+    project.edit(
+        "pom.xml",
+        "<properties>",
+        &format!(
+            "<packaging>pom</packaging><modules>{names}</modules>\
+             <properties><pickglass.version>{VERSION}</pickglass.version>"
+        ),
+    );
+    replace_element(project, "dependencies", "");
+}
+
+fn write_module(project: &Project, name: &str, framework: &Framework, plugins: &str) {
+    basket::write_module(project, name, framework);
+    let dependency = dependency(framework.coordinates);
+    project.write(
+        &format!("{name}/pom.xml"),
+        format!(
+            "<project><modelVersion>4.0.0</modelVersion><parent><groupId>example</groupId>\
+             <artifactId>basket</artifactId><version>1.0</version></parent>\
+             <artifactId>{name}</artifactId><dependencies>{dependency}</dependencies>\
+             <build><plugins>{plugins}</plugins></build></project>"
+        ),
+    );
+}
+
+fn dependency(coordinates: &str) -> String {
+    let [group, artifact, version] = coordinates.split(':').collect::<Vec<_>>()[..] else {
+        panic!("`{coordinates}` is not group:artifact:version");
+    };
+    format!(
+        "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>\
+         <version>{version}</version><scope>test</scope></dependency>"
+    )
+}
+
+fn configure_surefire(project: &Project, configuration: &str) {
+    let name = "<artifactId>maven-surefire-plugin</artifactId>";
+    let configured = format!("{name}<configuration>{configuration}</configuration>");
+    project.edit("pom.xml", name, &configured);
+}
+
+/// Replaces the POM's first element of this name.
+fn replace_element(project: &Project, name: &str, replacement: &str) {
+    let mut pom = project.read("pom.xml");
+    let closing = format!("</{name}>");
+    let start = pom.find(&format!("<{name}>")).unwrap();
+    let end = pom.find(&closing).unwrap() + closing.len();
+    pom.replace_range(start..end, replacement);
+    project.write("pom.xml", pom);
+}
