@@ -4,10 +4,18 @@
 //!
 //! This crate must not know about files, the JVM's side of a probe, or any other analysis.
 
+mod blind_spots;
+mod coverage;
+mod graph;
 mod limits;
+mod measure;
 mod probes;
+mod reaching;
+mod sites;
 
+pub use coverage::{Association, Coverage, Kind, UnmeasuredVariable};
 pub use limits::{MAX_LINKS, MAX_ROWS};
+pub use measure::measure;
 pub use probes::{Link, LoaderId, Role, SHADOW_PREFIX, Shadow, TooManySites, Tracker};
 
 /// As the `analyses` setting names it.

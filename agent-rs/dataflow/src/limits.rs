@@ -4,3 +4,10 @@
 pub const MAX_ROWS: u32 = 1 << 20;
 /// Accesses in one JVM that are resolved when they first run. Each may claim a row.
 pub const MAX_LINKS: u32 = MAX_ROWS;
+
+/// Lines that write one variable. A shadow is one byte, and a few of its values are spoken for.
+pub const MAX_DEFINITIONS: usize = 250;
+/// Associations of one variable.
+pub const MAX_PAIRS: usize = 10_000;
+/// The work of finding one variable's associations, in steps of the graph: some seconds.
+pub const MAX_STEPS: usize = 100_000_000;

@@ -61,7 +61,10 @@ struct Simulation<'a> {
 impl Values {
     pub fn new(code: &Code, pool: &ConstantPool, flow: &Flow) -> Result<Self, Error> {
         let stores = code.instructions.iter().filter_map(|each| match *each {
-            Instruction::Store { kind, slot } if kind == ValueKind::Reference => Some(slot),
+            Instruction::Store {
+                kind: ValueKind::Reference,
+                slot,
+            } => Some(slot),
             _ => None,
         });
         let mut reassigned: Vec<u16> = stores.collect();

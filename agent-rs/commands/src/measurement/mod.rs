@@ -67,11 +67,8 @@ pub(crate) fn measure<'a>(
         }
         match analysis {
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
-            _ => (run
-                .unmeasured
-                .iter()
-                .filter(|item| item.analysis == analysis.name()))
-            .for_each(|item| draft.add_gap(gaps.recorded(item))),
+            Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
+            _ => unreachable!("only available analyses run"),
         }
     }
 

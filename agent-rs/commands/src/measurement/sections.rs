@@ -1,8 +1,10 @@
 //! Runs each analysis, and hands its results to the report with places for file names.
 
+use pickglass_dataflow as dataflow;
+use pickglass_program::Position;
 use pickglass_record::Run;
-use pickglass_report::Draft;
-use pickglass_report::wire::Line;
+use pickglass_report::wire::{Kind, Line};
+use pickglass_report::{Draft, Gap, Pair};
 use rustc_hash::FxHashMap;
 
 use super::gaps::Gaps;
@@ -51,5 +53,59 @@ pub(super) fn add_lines(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>) {
                 .for_each(|&method| draft.add_gap(gaps.of_method(analysis, method, &item.reason))),
             None => draft.add_gap(gaps.of_class(analysis, &item.class, &item.reason)),
         }
+    }
+}
+
+pub(super) fn add_dataflow(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>) {
+    let program = gaps.program;
+    let coverage = dataflow::measure(program, run);
+    let place = |position: Position| {
+        gaps.sources
+            .place(&program[position.member].file, position.line)
+    };
+    draft.set_dataflow(coverage.associations.iter().map(|association| Pair {
+        key: &association.key,
+        variable: &association.variable,
+        kind: match association.kind {
+            dataflow::Kind::Class => Kind::Class,
+            dataflow::Kind::Observation => Kind::Observation,
+            dataflow::Kind::Activation => Kind::Activation,
+            dataflow::Kind::Aspect => Kind::Aspect,
+            dataflow::Kind::MultiAspect => Kind::MultiAspect,
+        },
+        def: place(association.definition),
+        used: place(association.used),
+        predicted: association.predicted,
+        points: &association.points,
+    }));
+
+    let analysis = dataflow::ANALYSIS;
+    for item in run
+        .unmeasured
+        .iter()
+        .filter(|item| item.analysis == analysis)
+    {
+        draft.add_gap(gaps.recorded(item));
+    }
+    let problems = program
+        .methods()
+        .filter_map(|method| Some((method, program[method].problem.clone()?)));
+    for (method, reason) in problems.chain(coverage.unmeasured_methods) {
+        draft.add_gap(gaps.of_method(analysis, method, &reason));
+    }
+    for variable in coverage.unmeasured_variables {
+        draft.add_gap(Gap {
+            class: variable.class,
+            member: Some(variable.name),
+            key: variable.key,
+            analysis: analysis.to_owned(),
+            at: place(variable.declaration),
+            reason: variable.reason,
+            methods: variable
+                .methods
+                .iter()
+                .filter_map(|&method| gaps.method_key(method))
+                .collect(),
+        });
     }
 }
