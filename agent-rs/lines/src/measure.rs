@@ -3,7 +3,7 @@
 //! A line ran if any copy of it did. Decisions need more care, since a line can hold several and
 //! each can have many copies: in every constructor, at every shadow that inlines advice, in every
 //! weave of the class. So the code is read one *whole* at a time, which is a method together with
-//! the around bodies that were cut out of it. A decision is known by its member, its lambda, its
+//! the around bodies that were cut out of it. A decision is known by its origin, its
 //! line and its rank on that line within the whole, and these are the same in every copy.
 
 use std::collections::BTreeMap;
@@ -12,24 +12,46 @@ use std::collections::hash_map::Entry;
 use pickglass_program::idioms::Authorship;
 use pickglass_program::{MemberId, MethodId, Position, Program, Shape};
 use pickglass_record::Run;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::hits::Hits;
 use crate::unmeasured::Exclusions;
 use crate::{Coverage, FileCoverage, Line};
 
+/// The piece of source that a whole was compiled from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin<'a> {
+    Member(MemberId),
+    /// It can share a line with its member, and with other lambdas.
+    Lambda {
+        class: &'a str,
+        name: &'a str,
+    },
+    /// They hold copies of the initialisers, and under advice on `initialization` of one another.
+    Constructors {
+        class: &'a str,
+    },
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct DecisionKey<'a> {
-    position: Position,
-    lambda: Option<&'a str>,
+    origin: Origin<'a>,
+    line: u32,
     rank: u32,
+}
+
+struct Decision {
+    position: Position,
+    /// Whether each outcome was taken.
+    taken: Vec<bool>,
 }
 
 #[derive(Default)]
 struct Tally<'a> {
     lines: FxHashMap<Position, bool>,
-    /// Whether each outcome was taken.
-    decisions: FxHashMap<DecisionKey<'a>, Vec<bool>>,
+    decisions: FxHashMap<DecisionKey<'a>, Decision>,
+    /// Some members have no line to their name, such as the stub of an inter-type method.
+    members_with_lines: FxHashSet<MemberId>,
 }
 
 /// The first classes of `program` must be those of `run`, in the same order.
@@ -38,7 +60,7 @@ pub fn measure(program: &Program, run: &Run) -> Coverage {
     let mut wholes: BTreeMap<MethodId, Vec<MethodId>> = BTreeMap::new();
     for method in program.methods() {
         if (program[method].member).is_some_and(|member| !exclusions.contains(member)) {
-            let parts = wholes.entry(uncut(program, method)).or_default();
+            let parts = wholes.entry(program.uncut(method)).or_default();
             parts.push(method);
         }
     }
@@ -49,25 +71,27 @@ pub fn measure(program: &Program, run: &Run) -> Coverage {
         tally.add(program, &hits, whole, &parts);
     }
     Coverage {
+        authored_methods: tally.members_with_lines.len() + exclusions.unmeasured.len(),
         files: tally.into_files(program),
-        authored_methods: exclusions.authored_methods,
         unmeasured: exclusions.unmeasured,
     }
 }
 
-/// The method that an around body's code was in before the weaver moved it.
-fn uncut(program: &Program, method: MethodId) -> MethodId {
-    // A method has a member only if its chain of hosts ends.
-    match (program[method].shape, program[method].host) {
-        (Shape::AroundBody(_), Some(host)) => uncut(program, host),
-        _ => method,
+impl<'a> Origin<'a> {
+    fn of(program: &Program<'a>, whole: MethodId, position: Position) -> Self {
+        let method = &program[whole];
+        let class = program[method.class].file.name();
+        match (method.shape, method.info.name()) {
+            (Shape::Lambda, name) => Origin::Lambda { class, name },
+            (_, "<init>") => Origin::Constructors { class },
+            _ => Origin::Member(position.member),
+        }
     }
 }
 
 impl<'a> Tally<'a> {
     fn add(&mut self, program: &Program<'a>, hits: &Hits, whole: MethodId, parts: &[MethodId]) {
-        let lambda = (program[whole].shape == Shape::Lambda).then(|| program[whole].info.name());
-        let mut ranks: FxHashMap<Position, u32> = FxHashMap::default();
+        let mut ranks: FxHashMap<u32, u32> = FxHashMap::default();
         for &method in parts {
             let Some(code) = &program[method].code else {
                 continue;
@@ -80,6 +104,7 @@ impl<'a> Tally<'a> {
                     continue;
                 };
                 *self.lines.entry(position).or_default() |= hits.ran(at);
+                self.members_with_lines.extend(program[method].member);
 
                 let outcomes = authorship.outcomes(code, at);
                 if outcomes.is_empty() {
@@ -88,16 +113,20 @@ impl<'a> Tally<'a> {
                 let key = match keys.entry(original) {
                     Entry::Occupied(known) => *known.get(),
                     Entry::Vacant(new) => {
-                        let rank = ranks.entry(position).or_default();
+                        let rank = ranks.entry(position.line).or_default();
                         *rank += 1;
                         *new.insert(DecisionKey {
-                            position,
-                            lambda,
+                            origin: Origin::of(program, whole, position),
+                            line: position.line,
                             rank: *rank,
                         })
                     }
                 };
-                let taken = self.decisions.entry(key).or_default();
+                let new = Decision {
+                    position,
+                    taken: Vec::new(),
+                };
+                let taken = &mut self.decisions.entry(key).or_insert(new).taken;
                 taken.resize(taken.len().max(outcomes.len()), false);
                 for (taken, edges) in taken.iter_mut().zip(outcomes) {
                     *taken |= edges.iter().any(|&edge| hits.took(edge));
@@ -114,7 +143,11 @@ impl<'a> Tally<'a> {
             let entry = lines.entry(line).or_default();
             (entry.line, entry.ran) = (line, entry.ran || ran);
         }
-        for (DecisionKey { position, .. }, outcomes) in self.decisions {
+        for Decision {
+            position,
+            taken: outcomes,
+        } in self.decisions.into_values()
+        {
             let lines = files.entry(file_of(position.member)).or_default();
             let line = lines.entry(position.line).or_default();
             let taken = outcomes.iter().filter(|&&taken| taken).count() as u32;

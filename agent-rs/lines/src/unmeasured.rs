@@ -10,7 +10,6 @@ use crate::{ANALYSIS, Unmeasured};
 pub struct Exclusions {
     members: FxHashSet<MemberId>,
     pub unmeasured: Vec<Unmeasured>,
-    pub authored_methods: usize,
 }
 
 /// A method of the source. One that was compiled without a file name has no member.
@@ -26,7 +25,6 @@ impl Exclusions {
         for entry in run.unmeasured.iter().filter(|e| e.analysis == ANALYSIS) {
             recorded.entry(&entry.class).or_default().push(entry);
         }
-        let mut authored = FxHashSet::default();
         let mut excluded = FxHashMap::default();
         for id in program.methods() {
             let method = &program[id];
@@ -40,7 +38,6 @@ impl Exclusions {
                 }
                 None => continue,
             };
-            authored.insert(subject);
             let entry = recorded.get(class).into_iter().flatten().find(|entry| {
                 (entry.method.as_ref()).is_none_or(|m| m.name == name && m.descriptor == descriptor)
             });
@@ -68,7 +65,6 @@ impl Exclusions {
         Exclusions {
             members,
             unmeasured,
-            authored_methods: authored.len() + recorded.len(),
         }
     }
 

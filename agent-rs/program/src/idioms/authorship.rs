@@ -1,8 +1,9 @@
 //! Which of a method's instructions and decisions the author wrote.
 
-use pickglass_classfile::{Code, Instruction, InstructionIndex};
+use pickglass_classfile::{Code, Handler, Instruction, InstructionIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::{java, woven};
 use crate::{MethodId, Program};
 
 /// One way out of a conditional or a switch.
@@ -15,29 +16,59 @@ pub struct Edge {
 /// One of the things that a decision in the source can lead to. Any of its edges takes it.
 pub type Outcome = Vec<Edge>;
 
+/// Why a handler is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandlerKind {
+    /// For a `catch`, a `finally` or a try-with-resources in the source.
+    Authored,
+    /// To call after-throwing advice.
+    AfterThrowing,
+    /// For plain after advice, the clean-up of `cflow` or a per-clause, `declare soft`,
+    /// `synchronized`, a record pattern or an aspect's class initialiser.
+    Generated,
+}
+
 /// What the filters found in one method.
 pub struct Authorship {
-    generated: Vec<bool>,
-    originals: Vec<InstructionIndex>,
-    outcomes: FxHashMap<InstructionIndex, Vec<Outcome>>,
+    pub(super) generated: Vec<bool>,
+    pub(super) originals: Vec<InstructionIndex>,
+    /// For the decisions whose outcomes are not simply their destinations.
+    pub(super) outcomes: FxHashMap<InstructionIndex, Vec<Outcome>>,
+    /// By the handler's first instruction. One that is not here is the author's.
+    pub(super) handlers: FxHashMap<InstructionIndex, HandlerKind>,
 }
 
 impl Authorship {
-    /// The method must have code.
     pub fn of(program: &Program, method: MethodId) -> Self {
-        let length = (program[method].code.as_ref()).map_or(0, |code| code.end().0);
+        let Some(mut reading) = woven::read(program, method) else {
+            return Authorship::untouched(InstructionIndex(0));
+        };
+        java::filter(&mut reading);
+        reading.found
+    }
+
+    pub(super) fn untouched(end: InstructionIndex) -> Self {
         Authorship {
-            generated: vec![false; length as usize],
-            originals: (0..length).map(InstructionIndex).collect(),
+            generated: vec![false; end.as_usize()],
+            originals: (0..end.0).map(InstructionIndex).collect(),
             outcomes: FxHashMap::default(),
+            handlers: FxHashMap::default(),
         }
     }
 
+    pub fn handler_kind(&self, handler: &Handler) -> HandlerKind {
+        let kind = self.handlers.get(&handler.handler);
+        kind.copied().unwrap_or(HandlerKind::Authored)
+    }
+
+    /// The loads and stores with which the weaver moves the author's operands may pass for the
+    /// author's, but only on a line that is already running.
     pub fn is_authored(&self, at: InstructionIndex) -> bool {
         !self.generated[at.as_usize()]
     }
 
-    /// The first of the instruction's copies in this method, which may be itself.
+    /// The one that stands for all of an instruction's copies in this method, which may be itself.
+    /// Loads, stores, constants and jumps that decide nothing always stand for themselves.
     pub fn original(&self, mut at: InstructionIndex) -> InstructionIndex {
         while self.originals[at.as_usize()] != at {
             at = self.originals[at.as_usize()];
@@ -50,7 +81,8 @@ impl Authorship {
     pub fn outcomes(&self, code: &Code, at: InstructionIndex) -> Vec<Outcome> {
         let plain = |to| vec![Edge { from: at, to }];
         match self.outcomes.get(&at) {
-            Some(outcomes) => outcomes.clone(),
+            Some(outcomes) if outcomes.len() > 1 => outcomes.clone(),
+            Some(_) => Vec::new(),
             None => destinations(code, at).into_iter().map(plain).collect(),
         }
     }

@@ -1,21 +1,26 @@
 //! What compilers, the weaver and code generators add to the author's code.
+//!
+//! There is one small filter for each idiom. The weaver's run first, since it weaves into the
+//! compiler's idioms too: `call(* *(..))` advises the `close()` of a try-with-resources. The
+//! compilers' filters then match [steps](steps), which look the same woven or not.
 
-mod advice;
 mod authorship;
+mod dead_code;
+mod generated_methods;
+mod java;
+mod reading;
+mod steps;
+mod woven;
 
-use pickglass_classfile::{ClassFile, Method};
+use pickglass_classfile::Handler;
 
-pub use advice::advice_calls;
-pub use authorship::{Authorship, Edge, Outcome, destinations};
+pub use authorship::{Authorship, Edge, HandlerKind, Outcome, destinations};
+pub(crate) use generated_methods::is_generated;
+pub use woven::advice_calls;
 
-/// Whether a method that bears no mark of it is nevertheless not in the source.
-pub(crate) fn is_generated(class: &ClassFile, method: &Method) -> bool {
-    let says_generated = |names: Vec<&str>| {
-        let simple = |name: &&str| name.rsplit(['/', '$']).next().map(str::to_owned);
-        names
-            .iter()
-            .filter_map(simple)
-            .any(|name| name.contains("Generated"))
-    };
-    class.annotations().is_ok_and(says_generated) || method.annotations().is_ok_and(says_generated)
+use crate::{MethodId, Program};
+
+/// Who wrote one of a method's handlers. To ask about several, keep an [`Authorship`].
+pub fn handler_kind(program: &Program, method: MethodId, handler: &Handler) -> HandlerKind {
+    Authorship::of(program, method).handler_kind(handler)
 }

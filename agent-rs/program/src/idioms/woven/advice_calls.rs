@@ -1,6 +1,6 @@
-//! Calls to advice.
+//! Calls to advice, as far as they show while a class loads.
 
-use pickglass_classfile::{ClassFile, Code, Instruction, InstructionIndex};
+use pickglass_classfile::{ClassFile, Code, Instruction, InstructionIndex, MemberRef};
 
 /// The calls that the weaver may have made to advice, ascending, as far as one class can tell.
 pub fn advice_calls(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
@@ -13,7 +13,7 @@ pub fn advice_calls(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
         if let Instruction::Invoke { index, .. } = *instruction
             && let Ok(callee) = class.pool().member(index)
         {
-            if callee.name == "aspectOf" || callee.name.ends_with("$localAspectOf") {
+            if is_aspect_lookup(callee) {
                 has_aspect = true;
             } else if has_aspect && callee.descriptor.ends_with('V') {
                 has_aspect = false;
@@ -22,4 +22,9 @@ pub fn advice_calls(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
         }
     }
     calls
+}
+
+/// Whether a call fetches the aspect instance that advice runs on.
+pub(super) fn is_aspect_lookup(callee: MemberRef) -> bool {
+    callee.name == "aspectOf" || callee.name.ends_with("$localAspectOf")
 }

@@ -1,0 +1,41 @@
+//! The weaver's idioms.
+//!
+//! Its code has no lines of its own. It takes that of the shadow, or of whatever stands above it,
+//! which may be a statement that did not run. So the filters start from the calls that only the
+//! weaver makes, and work outwards: to their operands, their residues, their glue and their handlers.
+
+mod advice_calls;
+mod annotation_cache;
+mod around;
+mod calls;
+mod glue;
+mod handlers;
+mod inter_type_fields;
+mod residues;
+mod stack;
+
+pub use advice_calls::advice_calls;
+
+use super::dead_code;
+use super::reading::Reading;
+use crate::{MethodId, Program};
+use stack::Stack;
+
+/// A method with the weaver's code and dead code marked. `None` if it has no code.
+pub fn read<'p>(program: &'p Program<'p>, method: MethodId) -> Option<Reading<'p>> {
+    let mut reading = Reading::new(program, method)?;
+    let mut stack = Stack(dead_code::stack_depths(&reading));
+    dead_code::filter(&mut reading, &stack.0);
+    if !program[reading.method.class].is_woven {
+        return Some(reading);
+    }
+    annotation_cache::filter(&mut reading, &mut stack);
+    let mut calls = calls::filter(&mut reading, &stack);
+    residues::filter(&mut reading, &stack, &mut calls);
+    handlers::filter(&mut reading, &calls);
+    let executions = around::filter(&mut reading, &calls);
+    glue::filter(&mut reading, &stack, &calls, &executions);
+    around::keep_reached_lines(&mut reading, &calls, &executions);
+    inter_type_fields::filter(&mut reading);
+    Some(reading)
+}
