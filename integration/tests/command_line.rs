@@ -1,0 +1,425 @@
+//! `java -jar pickglass.jar`, as a user without a build plugin runs it.
+
+use std::fs;
+
+use pickglass_integration::{Report, Scratch, command_line};
+use pickglass_testkit::{Finished, capture, files_under, jdk, root};
+use serde_json::{Value, json};
+
+/// `Demo` covers (4, 6) and (5, 7). It runs every line, but misses (4, 7) and (5, 6).
+const TANK: &str = "package farm;
+public class Tank {
+  private int level;
+  public Tank() { level = 1; }
+  public void fill() { level = 9; }
+  public int level() { return level; }
+  public int twice() { return level * 2; } // größe
+}
+";
+/// Nothing loads it. Its one pair is (4, 5).
+const SILO: &str = "package farm;
+public class Silo {
+  private final int size;
+  public Silo(int size) { this.size = size; }
+  public int size() { return size; }
+}
+";
+const DEMO: &str = "package farm;
+public class Demo {
+  public static void main(String[] arguments) {
+    Tank tank = new Tank();
+    tank.level();
+    if (arguments.length == 0) { tank.fill(); tank.twice(); }
+  }
+  public static class Idle { public static void main(String[] arguments) {} }
+  public static class Dying {
+    public static void main(String[] arguments) { new Tank(); Runtime.getRuntime().halt(0); }
+  }
+}
+";
+
+fn farm() -> Scratch {
+    let mut project = Scratch::new();
+    project
+        .main_source("farm/Tank.java", TANK)
+        .main_source("farm/Silo.java", SILO);
+    project.test_source("farm/Demo.java", DEMO).javac(&[]);
+    project
+}
+
+fn measured_farm() -> Scratch {
+    let project = farm();
+    project.run_main("farm.Demo");
+    project
+}
+
+#[track_caller]
+fn assert_ends(finished: &Finished, code: i32, parts: &[&str]) {
+    let output = finished.output();
+    assert_eq!(finished.status.code(), Some(code), "{output}");
+    assert!(
+        parts.iter().all(|part| output.contains(part)),
+        "expected {parts:?} in:\n{output}"
+    );
+}
+
+fn score(numerator: u32, denominator: u32) -> Value {
+    json!({ "numerator": numerator, "denominator": denominator })
+}
+
+fn has_report(project: &Scratch) -> bool {
+    ["report.json", "report.html"]
+        .iter()
+        .any(|name| project.project.output.join(name).exists())
+}
+
+fn missed_ids(report: &Report) -> Vec<String> {
+    let missed = report
+        .associations()
+        .iter()
+        .filter(|pair| pair["status"] == "missed");
+    missed
+        .map(|pair| pair["id"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[track_caller]
+fn assert_fits_schema(report: &Report) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let text = fs::read(root().join("docs/report.schema.json")).unwrap();
+    compiler
+        .add_resource("urn:report", serde_json::from_slice(&text).unwrap())
+        .unwrap();
+    let schema = compiler.compile("urn:report", &mut schemas).unwrap();
+    schemas
+        .validate(&report.json, schema)
+        .unwrap_or_else(|error| panic!("{error:#}"));
+}
+
+#[test]
+fn help_version_and_wrong_usage() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        |arguments: &[&str]| capture(command_line(jdk()).current_dir(&folder).args(arguments));
+    assert_ends(&run(&["--version"]), 0, &[env!("CARGO_PKG_VERSION")]);
+    assert_ends(
+        &run(&["--help"]),
+        0,
+        &["prepare", "report", "check", "-javaagent"],
+    );
+    assert_ends(&run(&[]), 2, &["Usage"]);
+    assert_ends(&run(&["reprot"]), 2, &["'report'"]);
+    assert_ends(&run(&["report"]), 2, &["there is no file project.toml"]);
+}
+
+#[test]
+fn a_report_counts_classes_that_never_loaded_and_is_the_same_each_time() {
+    let mut project = farm();
+    let test = "package farm; class TankTest { @org.junit.jupiter.api.Test void demo() { Demo.main(new String[0]); } }";
+    project
+        .test_source("farm/TankTest.java", test)
+        .with_junit()
+        .javac(&[]);
+    project.run_junit().succeeded();
+    let first_miss = [
+        "1 test",
+        "2/5",
+        "40.0%",
+        "--> src/main/java/farm/Tank.java:4",
+        "ran, but never with that value",
+    ];
+    assert_ends(&project.pickglass("report"), 0, &first_miss);
+
+    let report = Report::read(&project.project.output);
+    assert_fits_schema(&report);
+    assert_eq!(
+        report.tests_covering("farm.Tank.level", (5, 7)),
+        ["farm.TankTest.demo"]
+    );
+    let summary = &report.json["summary"];
+    assert_eq!(
+        (&summary["dataflow"]["all"], &summary["lines"]["all"]),
+        (&score(2, 5), &score(4, 6))
+    );
+    assert_eq!(summary["unmeasured"], score(0, 6));
+
+    let read = || {
+        ["report.json", "report.html"]
+            .map(|name| fs::read(project.project.output.join(name)).unwrap())
+    };
+    let first = read();
+    project.pickglass("report").succeeded();
+    assert!(first == read(), "the same records gave other bytes");
+}
+
+#[test]
+fn check_names_each_failure_with_its_figures() {
+    let mut project = measured_farm();
+    assert_ends(&project.pickglass("check"), 0, &["nothing to check"]);
+
+    project.file(
+        "pickglass.toml",
+        "[check]\nmax-unmeasured = 0\ndataflow = { all = 40, aspect = 100 }\nmutation.all = 60",
+    );
+    assert_ends(
+        &project.pickglass("check"),
+        0,
+        &[
+            "2/5",
+            "`dataflow.aspect` has nothing to cover",
+            "mutation has not run",
+        ],
+    );
+    assert!(!has_report(&project));
+
+    let stricter = [
+        "-Dpickglass.check.dataflow.all=40.1",
+        "-Dpickglass.check.lines.all=100",
+        "-jar",
+    ];
+    let mut command = project.jdk.java();
+    command
+        .current_dir(project.root())
+        .args(stricter)
+        .arg(pickglass_testkit::jar())
+        .arg("check");
+    let failures = [
+        "`dataflow.all` is 2/5 = 40.0%, below the threshold of 40.1%",
+        "`lines.all` is 4/6",
+        "cover 2 more",
+    ];
+    assert_ends(&capture(&mut command), 1, &failures);
+
+    project.file(
+        "pickglass.toml",
+        "analyses = ['lines']\n[check]\ndataflow.all = 0\nstate.all = 0",
+    );
+    let unmeasured = [
+        "`dataflow.all` has a threshold, but was not measured",
+        "does not have the analysis `state`",
+        "pickglass.toml:4",
+    ];
+    assert_ends(&project.pickglass("check"), 1, &unmeasured);
+}
+
+#[test]
+fn an_ignored_pair_stays_ignored_when_lines_shift() {
+    let mut project = measured_farm();
+    let entry = |id: &str| format!("[[ignore]]\nid = '{id}'\nreason = 'not needed'\n");
+    let entries: String = missed_ids(&project.report())
+        .iter()
+        .map(|id| entry(id))
+        .collect();
+    project.file(
+        "pickglass.toml",
+        format!(
+            "check.dataflow.all = 100\n{}{entries}",
+            entry("0123456789abcdef")
+        ),
+    );
+    let shifted = TANK.replace(
+        "  private int level;",
+        "  private int level;\n\n  static void added() {}",
+    );
+    project.main_source("farm/Tank.java", &shifted).javac(&[]);
+    project.run_main("farm.Demo");
+
+    let checked = project.pickglass("check");
+    assert_ends(
+        &checked,
+        0,
+        &[
+            "2/2",
+            "0123456789abcdef matches nothing",
+            "pickglass.toml:3",
+        ],
+    );
+    assert_eq!(checked.output().matches("matches nothing").count(), 1);
+    let report = project.report();
+    assert_eq!(
+        report
+            .associations()
+            .iter()
+            .filter(|pair| pair["ignored"] == "not needed" && pair["status"] == "missed")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn a_run_with_nothing_in_it_is_explained_and_leaves_no_report() {
+    let mut project = measured_farm();
+    project.report();
+    project.run_main("farm.Demo$Idle");
+    let idle = project.pickglass("report");
+    assert_ends(&idle, 2, &["no class in scope was loaded"]);
+    assert!(!idle.output().contains('%') && !has_report(&project));
+
+    project.pickglass("prepare").succeeded();
+    assert_ends(
+        &project.pickglass("report"),
+        2,
+        &["recorded nothing", "-javaagent:pickglass.jar="],
+    );
+    project.property("check.lines.all", "0");
+    assert_ends(&project.pickglass("check"), 2, &["recorded nothing"]);
+    let file = project.project.write();
+    for (tool, advice) in [("maven", "forkCount"), ("gradle", "`Test` task")] {
+        let text = fs::read_to_string(project.project.write()).unwrap();
+        fs::write(&file, format!("tool = '{tool}'\n{text}")).unwrap();
+        assert_ends(
+            &capture(command_line(jdk()).arg("report").arg(&file)),
+            2,
+            &[advice],
+        );
+    }
+    project.property("include", "fram.**");
+    assert_ends(
+        &project.pickglass("report"),
+        2,
+        &["no class is in scope", "`include`"],
+    );
+}
+
+#[test]
+fn prepare_checks_the_settings_and_removes_only_the_last_run() {
+    let mut project = measured_farm();
+    project.report();
+    project
+        .file("target/pickglass/records/notes.txt", "mine")
+        .file("pickglass.toml", "\nexlude = []");
+    assert_ends(
+        &project.pickglass("prepare"),
+        2,
+        &["pickglass.toml:2", "`exclude`"],
+    );
+    project.property("skip", "");
+    assert_ends(&project.pickglass("prepare"), 0, &[]);
+    assert_eq!(files_under(&project.project.output, "record").len(), 1);
+
+    project.property("skip", "false").file("pickglass.toml", "");
+    assert_ends(&project.pickglass("prepare"), 0, &[]);
+    assert!(files_under(&project.project.output, "record").is_empty() && !has_report(&project));
+    assert!(project.path("target/pickglass/records/notes.txt").exists());
+}
+
+#[test]
+fn an_unreadable_class_is_unmeasured_and_check_limits_that() {
+    let mut project = measured_farm();
+    project.file("target/classes/farm/Silo.class", b"\xca\xfe\xba\xbe");
+    let report = project.report();
+    assert_fits_schema(&report);
+    let items: Vec<_> = report
+        .unmeasured()
+        .iter()
+        .map(|item| json!([item["analysis"], item["class"], item["at"]["file"]]))
+        .collect();
+    assert_eq!(
+        items,
+        ["dataflow", "lines"].map(|analysis| json!([
+            analysis,
+            "farm.Silo",
+            "src/main/java/farm/Silo.java"
+        ]))
+    );
+    assert_eq!(report.json["summary"]["unmeasured"], score(1, 5));
+    assert_ends(
+        &project
+            .property("check.max-unmeasured", "19")
+            .pickglass("check"),
+        1,
+        &["1/5 = 20.0%", "farm.Silo"],
+    );
+    assert_ends(
+        &project
+            .property("check.max-unmeasured", "20")
+            .pickglass("check"),
+        0,
+        &[],
+    );
+}
+
+#[test]
+fn code_without_line_numbers_meets_no_threshold() {
+    let mut project = farm();
+    project.javac(&["-g:none"]).run_main("farm.Demo");
+    assert_eq!(project.report().json["summary"]["unmeasured"], score(6, 6));
+    project
+        .property("check.lines.all", "1")
+        .property("check.dataflow.all", "1");
+    let checked = project.pickglass("check");
+    assert_ends(&checked, 1, &[]);
+    assert_eq!(
+        checked
+            .output()
+            .matches("all that it could count is unmeasured")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn sources_are_found_by_package_in_their_encoding_or_said_to_be_missing() {
+    let mut project = measured_farm();
+    fs::remove_dir_all(project.path("src/main/java/farm")).unwrap();
+    let latin1: Vec<u8> = format!("/* package barn; */ {TANK}")
+        .replace('\n', "\r\n")
+        .chars()
+        .map(|character| character as u8)
+        .collect();
+    project
+        .file("src/main/java/a/Tank.java", "package barn;")
+        .file("src/main/java/elsewhere/Tank.java", latin1);
+    project.project.encoding = "ISO-8859-1".to_owned();
+    let expected = [
+        "--> src/main/java/elsewhere/Tank.java:4",
+        "// größe\n",
+        "not found under the source roots: farm/Silo.java",
+    ];
+    assert_ends(&project.pickglass("report"), 0, &expected);
+    assert_eq!(
+        Report::read(&project.project.output).json["summary"]["dataflow"]["all"],
+        score(2, 5)
+    );
+}
+
+#[test]
+fn settings_that_change_after_the_run_never_make_false_misses() {
+    let mut project = farm();
+    project.property("analyses", "lines").run_main("farm.Demo");
+    project.property("analyses", "lines,dataflow,state");
+    assert_ends(
+        &project.pickglass("report"),
+        0,
+        &["the tests ran without `dataflow`", "does not have: state"],
+    );
+    assert_eq!(
+        Report::read(&project.project.output).json.get("dataflow"),
+        None
+    );
+
+    let mut project = farm();
+    let both = "package farm; public class Both { public static void main(String[] a) { new Silo(1).size(); Demo.main(a); } }";
+    project
+        .test_source("farm/Both.java", both)
+        .javac(&[])
+        .run_main("farm.Both");
+    assert_eq!(
+        project.report().json["summary"]["dataflow"]["all"],
+        score(3, 5)
+    );
+    let narrowed = project.property("exclude", "**.Silo").report();
+    assert_eq!(narrowed.json["summary"]["dataflow"]["all"], score(2, 4));
+    assert_eq!(narrowed.covered_pairs("farm.Tank.level"), [(4, 6), (5, 7)]);
+}
+
+#[test]
+fn a_jvm_that_was_cut_short_is_named() {
+    let project = measured_farm();
+    project.run_main("farm.Demo$Dying");
+    assert_ends(
+        &project.pickglass("report"),
+        0,
+        &["1 test JVM was cut short", "2/5"],
+    );
+}
