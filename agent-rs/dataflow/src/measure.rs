@@ -1,5 +1,6 @@
 //! Sets the pairs that ran beside the pairs that were predicted.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use pickglass_classfile::InstructionIndex;
@@ -143,10 +144,22 @@ fn associations<'p>(
     sites: &'p Sites,
     variable: VariableId,
     predicted: &'p [Pair],
-    mut hits: Hits,
+    hits: Hits,
 ) -> impl Iterator<Item = Association> + 'p {
-    for &pair in predicted {
-        hits.entry(pair).or_default();
+    // A default value and an initialiser share a line, and so are one def.
+    let declaration = LazyCell::new(move || program.declaration(variable));
+    let place = |at: &Position| (&program[at.member].file, at.line);
+    let mut pairs: BTreeMap<Pair, (bool, Vec<PointId>)> = BTreeMap::new();
+    let foreseen = predicted.iter().map(|&pair| (pair, true, Vec::new()));
+    let ran = hits.into_iter().map(|(pair, points)| (pair, false, points));
+    for ((definition, used), is_predicted, points) in foreseen.chain(ran) {
+        let definition = definition.or_else(|| {
+            let declaration = place(declaration.as_ref()?);
+            (sites[variable].definitions.iter()).position(|each| place(each) == declaration)
+        });
+        let merged = pairs.entry((definition, used)).or_default();
+        merged.0 |= is_predicted;
+        merged.1.extend(points);
     }
     let name = format!(
         "{}.{}",
@@ -159,22 +172,24 @@ fn associations<'p>(
         let rank = index - all.partition_point(|each| each.member < position.member);
         (position, format!("{}#{rank}", program[position.member].key))
     };
-    hits.into_iter().filter_map(move |(pair, points)| {
-        let (definition, definition_key) = match pair.0 {
-            Some(index) => keyed(&sites.definitions, index),
-            None => (program.declaration(variable)?, "default".to_owned()),
-        };
-        let (used, use_key) = keyed(&sites.uses, pair.1);
-        Some(Association {
-            key: format!("{} {definition_key} {use_key}", program[variable].key),
-            variable: name.clone(),
-            kind: Kind::of(program[definition.member].owner, program[used.member].owner),
-            definition,
-            used,
-            predicted: predicted.binary_search(&pair).is_ok(),
-            points,
+    pairs
+        .into_iter()
+        .filter_map(move |(pair, (predicted, points))| {
+            let (definition, definition_key) = match pair.0 {
+                Some(index) => keyed(&sites.definitions, index),
+                None => ((*declaration)?, "default".to_owned()),
+            };
+            let (used, use_key) = keyed(&sites.uses, pair.1);
+            Some(Association {
+                key: format!("{} {definition_key} {use_key}", program[variable].key),
+                variable: name.clone(),
+                kind: Kind::of(program[definition.member].owner, program[used.member].owner),
+                definition,
+                used,
+                predicted,
+                points,
+            })
         })
-    })
 }
 
 fn class_name(program: &Program, variable: VariableId) -> String {

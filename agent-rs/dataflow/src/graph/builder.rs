@@ -264,9 +264,18 @@ fn invoke_kind(handle: HandleKind) -> InvokeKind {
     }
 }
 
-/// The calls that the compiler adds for `new` and for boxing.
+/// The calls that compilers add for construction, boxing and concatenation, and the making of
+/// the JDK's exceptions.
 fn cannot_fail(call: MemberRef) -> bool {
-    let boxes = call.name == "valueOf" && call.descriptor.as_bytes().get(2) == Some(&b')');
-    call.owner == "java/lang/Object" && call.name == "<init>"
-        || call.owner.starts_with("java/lang/") && boxes
+    let Some(class) = call.owner.strip_prefix("java/") else {
+        return false;
+    };
+    match (class, call.name) {
+        ("lang/Object", "<init>") => true,
+        ("lang/StringBuilder" | "lang/StringBuffer", "<init>" | "append" | "toString") => true,
+        (_, "<init>") => class.ends_with("Exception") || class.ends_with("Error"),
+        // One primitive parameter.
+        (_, "valueOf") => class.starts_with("lang/") && call.descriptor.find(')') == Some(2),
+        _ => false,
+    }
 }

@@ -1,6 +1,6 @@
 //! The methods that can be called from outside the graph, and those that they reach.
 
-use pickglass_program::{MethodId, Shape};
+use pickglass_program::{MethodId, Shape, closure_number};
 
 use super::Graph;
 
@@ -63,6 +63,12 @@ impl Graph<'_> {
             Shape::Ordinary => !self.program.is_pointcut_test(id),
             Shape::Generated if name.starts_with("ajc$") => {
                 self.program.is_visible_inter_type_stub(id)
+            }
+            // A closure's `run` is followed from the advice that proceeds with it.
+            Shape::Generated
+                if closure_number(self.program[method.class].file.name()).is_some() =>
+            {
+                false
             }
             Shape::Generated => !info.access().is_private() && !info.is_synthetic(),
             _ => false,
