@@ -148,11 +148,7 @@ impl Program<'_> {
         let member = self[id]
             .member
             .filter(|_| self[id].info.name() == "<init>")?;
-        let first = self[id]
-            .code
-            .as_ref()?
-            .iter()
-            .find_map(|(at, _)| self.line(id, at))?;
+        let first = u32::from(self[id].code.as_ref()?.lines.first()?.line);
         let parts = self[self[id].class].methods();
         let parts =
             parts.filter(|&m| self[m].member == Some(member) && self[m].shape != Shape::Lambda);
