@@ -423,3 +423,31 @@ fn a_jvm_that_was_cut_short_is_named() {
         &["1 test JVM was cut short", "2/5"],
     );
 }
+
+#[test]
+fn a_module_need_not_use_all_that_it_inherits() {
+    let mut project = measured_farm();
+    let inherited =
+        "check.lines.all = 50\n[[ignore]]\nid = '0123456789abcdef'\nreason = 'a sibling has it'";
+    project
+        .file("pickglass.toml", inherited)
+        .file("module/pickglass.toml", "check.dataflow.all = 40");
+    project.project.directory = project.path("module");
+    let checked = project.pickglass("check");
+    assert_ends(
+        &checked,
+        0,
+        &["`lines.all` is 4/6", "`dataflow.all` is 2/5"],
+    );
+    assert!(!checked.output().contains("matches nothing"), "{checked}");
+
+    project.file(
+        "module/tests-only.toml",
+        "format = 1\ntool = 'maven'\nroot = '..'",
+    );
+    let mut command = command_line(jdk());
+    command
+        .arg("check")
+        .arg(project.path("module/tests-only.toml"));
+    assert_ends(&capture(&mut command), 0, &["has no main classes"]);
+}

@@ -63,12 +63,12 @@ function pairItem(pair, end) {
       statusBadge(pair),
       linkTo(endRoute(pair, end), placeText(pair[end])),
       element("span", { class: "dim", title: KIND_MEANINGS[pair.kind] }, pair.kind),
-      idText(pair.id),
     ),
     codeAt(pair[end]),
     !pair.predicted && element("p", { class: "dim" }, "Unpredicted: it ran, though the analysis did not foresee it. It is outside the scores."),
     pair.ignored !== null && element("p", { class: "dim" }, `Ignored: ${pair.ignored}`),
     hitters.length > 0 && [tests, fillInBatches(tests, hitters, hitterItem, TESTS_AT_FIRST)],
+    element("div", {}, idText(pair.id)),
   );
 }
 

@@ -198,7 +198,8 @@ fn missed_def(def: &MissedDef<'_>, sources: &SourceTexts<'_>) -> Message {
     let variable = short_name(&first.variable);
     let shown = &def.missed[..def.missed.len().min(USES_SHOWN)];
     let mut message = Message::warning(match (def.missed.len(), def.uses) {
-        (missed, uses) if missed == uses => format!("no test reads this value of `{variable}`"),
+        _ if !def.is_read => format!("no test reads this value of `{variable}`"),
+        (1, 1) => format!("no test carries this value of `{variable}` to this use"),
         (missed, uses) => {
             format!("no test carries this value of `{variable}` to {missed} of its {uses} uses")
         }

@@ -12,6 +12,8 @@ pub(crate) struct MissedDef<'a> {
     pub(crate) missed: Vec<Miss<'a>>,
     /// How many uses the def can reach.
     pub(crate) uses: usize,
+    /// Whether any test read the value, even in an ignored or unpredicted pair.
+    pub(crate) is_read: bool,
 }
 
 pub(crate) struct Miss<'a> {
@@ -58,11 +60,12 @@ pub(crate) fn rank(report: &Report) -> Vec<MissedDef<'_>> {
             defs.push(MissedDef {
                 missed,
                 uses: required().count(),
+                is_read: pairs.iter().any(|pair| pair.status == Status::Covered),
             });
         }
     }
     // Among equals, a def whose value no test ever reads says more than one with a use left over.
-    defs.sort_by_key(|def| Reverse((def.missed[0].weight(), def.missed.len() == def.uses)));
+    defs.sort_by_key(|def| Reverse((def.missed[0].weight(), !def.is_read)));
 
     // Each variable gets one turn before any gets a second, but never ahead of a hidden miss.
     let mut turns = FxHashMap::default();

@@ -143,3 +143,14 @@ fn it_says_when_a_jvm_was_cut_short() {
     let text = summary(&sample::draft(&run).finish(10, &BTreeMap::new()).0);
     assert!(text.contains("1 test JVM was cut short"), "{text}");
 }
+
+#[test]
+fn a_value_that_only_an_ignored_pair_read_is_not_called_unread() {
+    let text = summary(&sample::ignoring(
+        &["fill-level", "fill-guard"].map(pair_id),
+    ));
+    assert!(
+        titles(&text).contains(&"no test carries this value of `Tank.level` to this use"),
+        "{text}"
+    );
+}

@@ -77,6 +77,8 @@ async function largeReport(seen) {
   seen.testRows = findAll("tbody tr").length;
   await follow("td a");
   await follow("td a[href*='def=']");
+  const { top, bottom } = findAll(".chosen")[0].getBoundingClientRect();
+  seen.chosenIsInSight = top > 0 && bottom < window.innerHeight && window.scrollY > 0;
   const [first] = findAll("#panel .pair");
   seen.testsOfFirstUse = findAll(".tests li", first).length;
   seen.more = textsOf(".more", first)[0];
