@@ -3,7 +3,7 @@
 use std::fs;
 
 use pickglass_classfile::{AccessFlags, ClassFile, Code, FieldOp, Instruction, StackOp};
-use pickglass_classfile::{TypeAnnotationTarget, modified_utf8};
+use pickglass_classfile::{TypeAnnotationTarget, ValueKind, modified_utf8};
 use pickglass_instrument::{ClassPlan, FieldRef, NewField, Op};
 
 use crate::jvm::{fixtures, outputs};
@@ -92,33 +92,60 @@ fn every_conditional_can_be_widened() {
     }
 }
 
+const FIRST_TIER: &str = "-XX:TieredStopAtLevel=1";
+const LAST_TIER: &str = "-XX:-TieredCompilation";
+
+/// What a JIT compiler holds against the methods with monitors and `finally` blocks, on each JDK.
+fn refusals(bytes: &[u8], tier: &str) -> Vec<Vec<String>> {
+    let arguments = [
+        tier,
+        "-Xcomp",
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=compileonly,Behaviour::locked",
+        "-XX:CompileCommand=compileonly,Behaviour::cleanup",
+        "-XX:+PrintCompilation",
+        "-Xlog:monitormismatch=info",
+        "Behaviour",
+    ];
+    let refusals_in = |output: &String| {
+        let tried = ["Behaviour::locked (", "Behaviour::cleanup ("];
+        assert!(tried.iter().all(|name| output.contains(name)), "{output}");
+        let signs = ["COMPILE SKIPPED", "not compilable", "mismatch"];
+        let is_refusal = |line: &&str| signs.iter().any(|sign| line.contains(sign));
+        output
+            .lines()
+            .filter(is_refusal)
+            .map(str::to_owned)
+            .collect()
+    };
+    outputs("Behaviour", bytes, &arguments)
+        .iter()
+        .map(refusals_in)
+        .collect()
+}
+
 #[test]
 fn both_compilers_still_take_methods_with_monitors_and_finally_blocks() {
     let probed = fully_probed(&behaviour(true));
-    for tiers in ["-XX:TieredStopAtLevel=1", "-XX:-TieredCompilation"] {
-        let arguments = [
-            tiers,
-            "-Xcomp",
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=compileonly,Behaviour::locked",
-            "-XX:CompileCommand=compileonly,Behaviour::cleanup",
-            "-XX:+PrintCompilation",
-            "-Xlog:monitormismatch=info",
-            "Behaviour",
-        ];
-        for output in outputs("Behaviour", &probed, &arguments) {
-            let compiled = ["Behaviour::locked (", "Behaviour::cleanup ("];
-            assert!(
-                compiled.iter().all(|name| output.contains(name)),
-                "{output}"
-            );
-            let refusals = ["COMPILE SKIPPED", "not compilable", "mismatch"];
-            assert!(
-                !refusals.iter().any(|text| output.contains(text)),
-                "{output}"
-            );
-        }
+    for tier in [FIRST_TIER, LAST_TIER] {
+        assert_eq!(refusals(&probed, tier).concat(), [""; 0]);
     }
+}
+
+#[test]
+fn a_call_that_cannot_be_moved_out_of_its_own_handler_stops_the_first_tier() {
+    let original = behaviour(true);
+    let class = ClassFile::parse(&original).unwrap();
+    let method = class
+        .find_method("locked", "(I)Ljava/lang/Object;")
+        .unwrap();
+    let mut plan = ClassPlan::new("pinned");
+    for handler in method.code().unwrap().unwrap().handlers {
+        let call = [Op::LoadLocal(ValueKind::Int, 0), NUMBER];
+        plan.method(method.index()).before(handler.handler, call);
+    }
+    let refusals = refusals(&with_all(&original, &[plan]), FIRST_TIER);
+    assert!(refusals.iter().all(|on_one_jdk| !on_one_jdk.is_empty()));
 }
 
 fn code_of(bytes: &[u8], name: &str) -> Code {
