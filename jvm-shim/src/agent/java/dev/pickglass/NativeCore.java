@@ -86,7 +86,10 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
     boolean quiet = !Arrays.asList(PickglassRuntime.jvmArguments()).contains("-Xcheck:jni");
     for (Class<?> type : quiet ? instrumentation.getAllLoadedClasses() : new Class<?>[0]) {
       ClassLoader loader = type.getClassLoader();
-      if (loader != null && !type.isHidden() && !type.isArray() && !isJdk(type.getModule(), loader)) {
+      if (loader != null
+          && !type.isHidden()
+          && !type.isArray()
+          && !isJdk(type.getModule(), loader)) {
         names.append(type.getName()).append('/');
       }
     }

@@ -76,11 +76,12 @@ final class PickglassPlatform {
         name.append('[').append(id, at + INDEX_MARK.length(), id.indexOf(']', at) + 1);
       }
     } else {
-      // Other engines give `method[0]` or `method(int[])[0]`.
+      // Other engines give `method[0]`, `method[0](1)` or `method(int[])[0]`.
       String legacy = legacyName(descriptor);
       int from = legacy.startsWith("(", method.length()) ? legacy.indexOf(')') : 0;
-      int index = legacy.indexOf('[', from);
-      name.append(index >= 0 && legacy.endsWith("]") ? legacy.substring(index) : "");
+      int start = legacy.indexOf('[', from);
+      int end = legacy.lastIndexOf(']');
+      name.append(start >= 0 && end > start ? legacy.substring(start, end + 1) : "");
     }
     return name.toString();
   }

@@ -17,7 +17,9 @@ public final class PickglassProbes {
   private static final long READS = PickglassRuntime.addresses[2];
   private static final long CELLS = PickglassRuntime.addresses[3];
 
-  /** A cell starts as the default value's def. It is stored XOR that, as the table starts zeroed. */
+  /**
+   * A cell starts as the default value's def. It is stored XOR that, as the table starts zeroed.
+   */
   private static final int DEFAULT_VALUE = 1;
 
   private PickglassProbes() {}

@@ -28,6 +28,10 @@ final class PickglassTestNg {
   private PickglassTestNg() {}
 
   static void fire(Object subject, Object methods, int hook) throws ReflectiveOperationException {
+    // The platform's TestNG engine finds tests by a dry run, in which each is said to pass.
+    if (Boolean.getBoolean("testng.mode.dryrun")) {
+      return;
+    }
     if (hook == RESULT) {
       result(subject);
     } else if (hook == CLASS_STARTED || hook == CLASS_FINISHED) {
@@ -59,7 +63,9 @@ final class PickglassTestNg {
     }
   }
 
-  /** {@code @BeforeMethod} runs before the test's start, and {@code @AfterMethod} after its result. */
+  /**
+   * {@code @BeforeMethod} runs before the test's start, and {@code @AfterMethod} after its result.
+   */
   private static void configuration(boolean before, int hook) {
     if (before && hook == CONFIGURING) {
       report(PickglassHooks.PREPARING, new String[2]);
