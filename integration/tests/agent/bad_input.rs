@@ -231,30 +231,61 @@ fn a_method_with_no_room_for_probes_is_left_alone() {
     );
 }
 
-#[test]
-fn a_class_that_loaded_before_the_agent_is_unmeasured() {
-    let mut scratch = hello();
-    let early = "public class Early { public static void premain(String a) { new app.Hello(); } }";
+/// `java` with another agent, whose `premain` has this body, attached before ours.
+fn after_another_agent(scratch: &mut Scratch, body: &str) -> Command {
+    let early = format!(
+        "import java.lang.instrument.*;
+         public class Early {{ public static void premain(String a, Instrumentation jvm) throws Exception {{ {body} }} }}"
+    );
+    let manifest = "Premain-Class: Early\nCan-Retransform-Classes: true\n";
     scratch
-        .test_source("Early.java", early)
+        .test_source("Early.java", &early)
         .javac(&[])
-        .file("manifest", "Premain-Class: Early\n");
+        .file("manifest", manifest);
     run(scratch
         .jdk
         .tool("jar")
         .args(["cfm", "early.jar", "manifest"])
         .current_dir(scratch.root()));
+    let mut command = scratch.plain_java();
+    command
+        .arg("-javaagent:early.jar")
+        .args(scratch.agent_options());
+    command
+}
+
+#[test]
+fn a_class_that_loaded_before_the_agent_is_unmeasured() {
+    let mut scratch = hello();
     assert_eq!(
-        complaint(
-            scratch
-                .plain_java()
-                .arg("-javaagent:early.jar")
-                .args(scratch.agent_options())
-        ),
+        complaint(&mut after_another_agent(&mut scratch, "new app.Hello();")),
         ""
     );
     assert_eq!(
         unmeasured(&Recorded::read(&scratch)),
         ["dataflow app/Hello.*", "lines app/Hello.*"]
     );
+}
+
+#[test]
+fn no_shadows_are_added_where_they_cannot_be_hidden() {
+    let mut scratch = hello();
+    let spoil_the_patch = r#"
+        byte[] other = Early.class.getResourceAsStream("Early.class").readAllBytes();
+        jvm.addTransformer(new ClassFileTransformer() {
+          public byte[] transform(ClassLoader l, String name, Class<?> c, java.security.ProtectionDomain d, byte[] b) {
+            return "jdk/internal/reflect/Reflection".equals(name) ? other : null;
+          }
+        }, true);
+        Runtime.getRuntime().addShutdownHook(new Thread(() ->
+            System.err.print("fields: " + app.Hello.class.getDeclaredFields().length)));"#;
+    let said = complaint(&mut after_another_agent(&mut scratch, spoil_the_patch));
+    assert!(
+        said.starts_with("warning: def-use coverage is not measured"),
+        "{said}"
+    );
+    assert!(said.ends_with("fields: 1"), "{said}");
+    let recorded = Recorded::read(&scratch);
+    assert_eq!(unmeasured(&recorded), ["dataflow app/Hello.*"]);
+    assert_eq!(recorded.all_methods(), ["<init>", "main"]);
 }

@@ -140,7 +140,7 @@ impl Attribution {
                 .iter()
                 .any(|(own, _)| *own == owner.thread);
             if owner.role != Role::Container && !initializing {
-                owner.test.hits.extend(hits);
+                add_hits(&mut owner.test.hits, hits);
                 // Another thread's preparation may come to nothing.
                 owned |= owner.role == Role::Test || owner.thread == thread;
             }
@@ -287,6 +287,15 @@ fn owner(role: Role, event: Event, thread: ThreadId) -> Owner {
 fn write_test(mut test: Test, record: &mut Writer) {
     test.hits = as_set(test.hits);
     record.test(&test);
+}
+
+/// A long test can overlap thousands of others, and get the same hits with each.
+fn add_hits(known: &mut Vec<PointId>, hits: &[PointId]) {
+    if known.len() + hits.len() > known.capacity() {
+        *known = as_set(std::mem::take(known));
+        known.reserve(known.len() + hits.len());
+    }
+    known.extend(hits);
 }
 
 fn as_set(mut hits: Vec<PointId>) -> Vec<PointId> {

@@ -56,14 +56,36 @@ const fn entry(
     }
 }
 
+/// As in `PickglassPlatform.java`.
+mod platform {
+    pub const STARTED: i32 = 0;
+    pub const FINISHED: i32 = 1;
+    pub const SKIPPED: i32 = 2;
+    pub const PREPARING: i32 = 3;
+}
+
+/// As in `PickglassTestNg.java`.
+mod testng {
+    pub const CLASS_STARTED: i32 = 0;
+    pub const CLASS_FINISHED: i32 = 1;
+    pub const RESULT: i32 = 2;
+    pub const CONFIGURING: i32 = 3;
+    pub const CONFIGURED: i32 = 4;
+}
+
 const DESCRIPTOR: &str = "(Lorg/junit/platform/engine/TestDescriptor;";
 const PLATFORM_LISTENER: &[Hook] = &[
-    entry("executionStarted", DESCRIPTOR, &[1], 0),
-    entry("executionFinished", DESCRIPTOR, &[1, 2], 1),
-    entry("executionSkipped", DESCRIPTOR, &[1], 2),
+    entry("executionStarted", DESCRIPTOR, &[1], platform::STARTED),
+    entry("executionFinished", DESCRIPTOR, &[1, 2], platform::FINISHED),
+    entry("executionSkipped", DESCRIPTOR, &[1], platform::SKIPPED),
 ];
 /// Jupiter makes a test's instance here, before it reports the test's start.
-const JUPITER_METHOD: &[Hook] = &[entry("prepare", "(Lorg/junit/jupiter/", &[0], 3)];
+const JUPITER_METHOD: &[Hook] = &[entry(
+    "prepare",
+    "(Lorg/junit/jupiter/",
+    &[0],
+    platform::PREPARING,
+)];
 
 const JUNIT_4_NOTIFIER: &[Hook] = &[
     entry("fireTestStarted", "(L", &[1], EventKind::TestStarted as i32),
@@ -105,14 +127,14 @@ const TESTNG_WORKER: &[Hook] = &[
         "invokeBeforeClassMethods",
         "(Lorg/testng/ITestClass;",
         &[1],
-        0,
+        testng::CLASS_STARTED,
     ),
     Hook {
         method: "invokeAfterClassMethods",
         parameters: "(Lorg/testng/ITestClass;",
         slots: &[1],
         on_entry: None,
-        on_exit: Some(1),
+        on_exit: Some(testng::CLASS_FINISHED),
     },
 ];
 const TESTNG_INVOKER: &[Hook] = &[
@@ -120,13 +142,18 @@ const TESTNG_INVOKER: &[Hook] = &[
         "runTestResultListener",
         "(Lorg/testng/ITestResult;)",
         &[1],
-        2,
+        testng::RESULT,
     ),
     // Its name in TestNG 6.
-    entry("runTestListeners", "(Lorg/testng/ITestResult;)", &[1], 2),
+    entry(
+        "runTestListeners",
+        "(Lorg/testng/ITestResult;)",
+        &[1],
+        testng::RESULT,
+    ),
     Hook {
-        on_exit: Some(4),
-        ..entry("runConfigMethods", "(L", &[3, 4], 3)
+        on_exit: Some(testng::CONFIGURED),
+        ..entry("runConfigMethods", "(L", &[3, 4], testng::CONFIGURING)
     },
 ];
 

@@ -80,11 +80,20 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
 
   @Override
   public void finish() {
-    // The JVM skips a transformer that has no stack left to run on, and says nothing to it.
     StringBuilder names = new StringBuilder();
-    // JDK 17 warns of its own use of JNI in getAllLoadedClasses, on standard output.
-    boolean quiet = !Arrays.asList(PickglassRuntime.jvmArguments()).contains("-Xcheck:jni");
-    for (Class<?> type : quiet ? instrumentation.getAllLoadedClasses() : new Class<?>[0]) {
+    try {
+      // JDK 17 warns of its own use of JNI in getAllLoadedClasses, on standard output.
+      if (!Arrays.asList(PickglassRuntime.jvmArguments()).contains("-Xcheck:jni")) {
+        listLoadedClasses(names);
+      }
+    } finally {
+      close(names.toString());
+    }
+  }
+
+  /** The only way to learn of a class that loaded before us, or with no stack left to call us. */
+  private void listLoadedClasses(StringBuilder names) {
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       ClassLoader loader = type.getClassLoader();
       if (loader != null
           && !type.isHidden()
@@ -93,7 +102,6 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
         names.append(type.getName()).append('/');
       }
     }
-    close(names.toString());
   }
 
   @Override
