@@ -40,6 +40,9 @@ struct DecisionKey<'a> {
     rank: u32,
 }
 
+/// The around bodies that were cut out of each method.
+type Bodies = FxHashMap<MethodId, Vec<MethodId>>;
+
 struct Decision {
     position: Position,
     /// Whether each outcome was taken.
@@ -57,18 +60,20 @@ struct Tally<'a> {
 /// The first classes of `program` must be those of `run`, in the same order.
 pub fn measure(program: &Program, run: &Run) -> Coverage {
     let exclusions = Exclusions::new(program, run);
-    let mut wholes: BTreeMap<MethodId, Vec<MethodId>> = BTreeMap::new();
+    let mut wholes = Vec::new();
+    let mut bodies: Bodies = FxHashMap::default();
     for method in program.methods() {
         if (program[method].member).is_some_and(|member| !exclusions.contains(member)) {
-            let parts = wholes.entry(program.uncut(method)).or_default();
-            parts.push(method);
+            match (program[method].shape, program[method].host) {
+                (Shape::AroundBody(_), Some(host)) => bodies.entry(host).or_default().push(method),
+                _ => wholes.push(method),
+            }
         }
     }
     let hits = Hits::new(program, run);
     let mut tally = Tally::default();
-    for (whole, mut parts) in wholes {
-        parts.sort_by_key(|&part| part != whole);
-        tally.add(program, &hits, whole, &parts);
+    for whole in wholes {
+        tally.add(program, &hits, &bodies, whole);
     }
     Coverage {
         authored_methods: tally.members_with_lines.len() + exclusions.unmeasured.len(),
@@ -90,17 +95,27 @@ impl<'a> Origin<'a> {
 }
 
 impl<'a> Tally<'a> {
-    fn add(&mut self, program: &Program<'a>, hits: &Hits, whole: MethodId, parts: &[MethodId]) {
+    fn add(&mut self, program: &Program<'a>, hits: &Hits, bodies: &Bodies, whole: MethodId) {
         let mut ranks: FxHashMap<u32, u32> = FxHashMap::default();
-        for &method in parts {
+        let mut parts = vec![whole];
+        while let Some(method) = parts.pop() {
             let Some(code) = &program[method].code else {
                 continue;
             };
             let (authorship, hits) = (Authorship::of(program, method), hits.of(method, code));
+            let interceptions = code
+                .iter()
+                .filter_map(|(at, _)| authorship.interception(at));
+            let intercepted: FxHashSet<_> = interceptions.map(|each| each.body).collect();
+            let cut_out = bodies.get(&method).into_iter().flatten();
+            parts.extend(cut_out.filter(|body| !intercepted.contains(body)));
+
             let mut keys = FxHashMap::default();
             for (at, _) in code.iter().filter(|&(at, _)| authorship.is_authored(at)) {
                 let original = authorship.original(at);
-                let Some(position) = program.position(method, original) else {
+                let interception = authorship.interception(at);
+                let (holder, place) = interception.map_or((method, original), |each| each.shadow);
+                let Some(position) = program.position(holder, place) else {
                     continue;
                 };
                 *self.lines.entry(position).or_default() |= hits.ran(at);

@@ -69,8 +69,8 @@ impl Probes {
             instruction: at.0,
         };
         let ways_in = WaysIn::new(code);
-        let advice_calls = idioms::advice_calls(class, code);
-        for stretch in stretches(class, method, code, &ways_in, &advice_calls) {
+        let boundaries = idioms::advice_boundaries(class, code);
+        for stretch in stretches(class, method, code, &ways_in, &boundaries) {
             let (start, end) = (site(stretch.start), stretch.end.0);
             plan.before(stretch.start, self.hit(Point::Stretch { start, end }));
 

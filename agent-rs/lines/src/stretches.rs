@@ -1,8 +1,8 @@
 //! Cuts a method into stretches, each of which one probe at its start can speak for.
 //!
 //! A stretch is a basic block, cut again where a line that is new to it follows something that can
-//! throw. So once a stretch has begun, each of its lines begins. The weaver gives a call to advice
-//! the line of the advised code, which does not run if the advice throws, so a stretch ends there too.
+//! throw. So once a stretch has begun, each of its lines begins. Woven code has boundaries that
+//! its lines do not show, such as the end of advice that may throw, and a stretch ends there too.
 
 use std::ops::Range;
 
@@ -11,13 +11,13 @@ use pickglass_classfile::{InstructionIndex, Method, ValueKind};
 
 use crate::ways_in::WaysIn;
 
-/// `advice_calls` is ascending.
+/// `advice_boundaries` is ascending.
 pub fn stretches(
     class: &ClassFile,
     method: &Method,
     code: &Code,
     ways_in: &WaysIn,
-    advice_calls: &[InstructionIndex],
+    advice_boundaries: &[InstructionIndex],
 ) -> Vec<Range<InstructionIndex>> {
     let mut stretches = Vec::new();
     let mut start = InstructionIndex(0);
@@ -33,10 +33,8 @@ pub fn stretches(
         let ends_block = instruction.targets().next().is_some() || !ways_in.is_only(at, next);
         let new_line = may_change.then(|| code.line(next)).flatten();
         let new_line = new_line.filter(|line| !lines.contains(line));
-        if ends_block
-            || may_have_thrown && new_line.is_some()
-            || advice_calls.binary_search(&at).is_ok()
-        {
+        let is_boundary = new_line.is_some() || advice_boundaries.binary_search(&next).is_ok();
+        if ends_block || may_have_thrown && is_boundary {
             stretches.push(start..next);
             (start, may_have_thrown) = (next, false);
             lines.clear();

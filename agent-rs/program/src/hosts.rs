@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use pickglass_classfile::{BootstrapMethod, Code, Constant, ConstantPool, Instruction};
-use pickglass_classfile::{MethodHandle, PoolIndex};
+use pickglass_classfile::{InstructionIndex, MethodHandle, PoolIndex};
 
 use crate::shape::around_part;
 use crate::{AdviceKind, ClassIndex, MethodId, Program, Shape};
@@ -37,22 +37,51 @@ impl Program<'_> {
     }
 
     pub(crate) fn find_hosts(&mut self) {
+        let mut misplaced = Vec::new();
         for class in self.classes() {
             let bootstraps = self[class].file.bootstrap_methods().unwrap_or_default();
             for method in self[class].methods() {
                 if let Shape::InlinedAdvice(number) = self[method].shape {
                     self.methods[method.as_usize()].host = self.original_advice(method, number);
                 }
-                for part in self.parts_cut_from(method, &bootstraps) {
+                for (at, part) in self.parts_cut_from(method, &bootstraps) {
                     self.methods[part.as_usize()].host.get_or_insert(method);
+                    if self[self[part].class].source != self[class].source {
+                        misplaced.extend(self.line(method, at).map(|line| (part, line)));
+                    }
                 }
+            }
+            for (body, host) in crate::idioms::hosts_of_unlinked_bodies(self, class) {
+                self.methods[body.as_usize()].host = Some(host);
+            }
+        }
+        self.place_inter_type_lambdas(misplaced);
+    }
+
+    /// ajc compiles a lambda in an inter-type method into the target class, and works out its
+    /// lines from the target's file, so they mean nothing. The line that creates it stands in.
+    fn place_inter_type_lambdas(&mut self, mut waiting: Vec<(MethodId, u32)>) {
+        while let Some((part, line)) = waiting.pop() {
+            if self.methods[part.as_usize()]
+                .source_line
+                .replace(line)
+                .is_none()
+            {
+                let inner = self[self[part].class]
+                    .methods()
+                    .filter(|&m| self[m].host == Some(part));
+                waiting.extend(inner.map(|method| (method, line)));
             }
         }
     }
 
     /// An around body is found by the advice that replaced it, not by its callers: advice that
     /// never proceeds leaves it with none.
-    fn parts_cut_from(&self, host: MethodId, bootstraps: &[BootstrapMethod]) -> Vec<MethodId> {
+    fn parts_cut_from(
+        &self,
+        host: MethodId,
+        bootstraps: &[BootstrapMethod],
+    ) -> Vec<(InstructionIndex, MethodId)> {
         let method = &self[host];
         let Some(code) = method.code.as_ref().filter(|_| method.shape.is_authored()) else {
             return Vec::new();
@@ -70,7 +99,6 @@ impl Program<'_> {
             }
             Instruction::InvokeDynamic(index) => {
                 let target = lambda_target(pool, bootstraps, index)?.member;
-                // A lambda in an inter-type method is compiled into the target class.
                 let lambda = match target.owner == self[method.class].file.name() {
                     true => self.method_named(method.class, target.name, target.descriptor),
                     false => self.resolve_method(target),
@@ -79,7 +107,9 @@ impl Program<'_> {
             }
             _ => None,
         };
-        code.instructions.iter().filter_map(part).collect()
+        (code.iter())
+            .filter_map(|(at, instruction)| Some((at, part(instruction)?)))
+            .collect()
     }
 
     /// Nothing names the original. The copy's parameters are those of the around body, then the

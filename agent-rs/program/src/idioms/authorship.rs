@@ -28,12 +28,23 @@ pub enum HandlerKind {
     Generated,
 }
 
+/// A call or field access that around advice took the place of. The statement has run once it gets
+/// to the advice, whether or not that proceeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interception {
+    /// The around body that was cut out here. Nothing else of the author's is in it.
+    pub body: MethodId,
+    /// Where the call or access is now, with its line. Further advice moves it to a further body.
+    pub shadow: (MethodId, InstructionIndex),
+}
+
 /// What the filters found in one method.
 pub struct Authorship {
     pub(super) generated: Vec<bool>,
     pub(super) originals: Vec<InstructionIndex>,
     /// For the decisions whose outcomes are not simply their destinations.
     pub(super) outcomes: FxHashMap<InstructionIndex, Vec<Outcome>>,
+    pub(super) interceptions: FxHashMap<InstructionIndex, Interception>,
     /// By the handler's first instruction. One that is not here is the author's.
     pub(super) handlers: FxHashMap<InstructionIndex, HandlerKind>,
 }
@@ -52,8 +63,14 @@ impl Authorship {
             generated: vec![false; end.as_usize()],
             originals: (0..end.0).map(InstructionIndex).collect(),
             outcomes: FxHashMap::default(),
+            interceptions: FxHashMap::default(),
             handlers: FxHashMap::default(),
         }
+    }
+
+    /// What a call that the weaver wrote stands for. It is the author's if the shadow was.
+    pub fn interception(&self, at: InstructionIndex) -> Option<Interception> {
+        self.interceptions.get(&at).copied()
     }
 
     pub fn handler_kind(&self, handler: &Handler) -> HandlerKind {

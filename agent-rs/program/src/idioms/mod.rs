@@ -14,9 +14,10 @@ mod woven;
 
 use pickglass_classfile::Handler;
 
-pub use authorship::{Authorship, Edge, HandlerKind, Outcome, destinations};
+pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
 pub(crate) use generated_methods::is_generated;
-pub use woven::advice_calls;
+pub use woven::advice_boundaries;
+pub(crate) use woven::hosts_of_unlinked_bodies;
 
 use crate::{MethodId, Program};
 

@@ -119,8 +119,14 @@ impl<'p> Reading<'p> {
 
     /// Marks the glue that follows an instruction and has no line of its own.
     pub fn mark_glue_after(&mut self, at: InstructionIndex) {
+        let shadow = self.found.interception(at);
         for next in indices(at.next()..self.code.end()) {
-            if self.starts_line(next) || !self.is_glue(next) && !self.is_generated(next) {
+            let is_authors_handler = !self.found.handlers.contains_key(&next)
+                && self.code.handlers.iter().any(|each| each.handler == next);
+            // The way past advice whose residue is false stands for the same shadow.
+            let is_twin = shadow.is_some() && self.found.interception(next) == shadow;
+            let is_loose = self.is_generated(next) || self.is_glue(next) || is_twin;
+            if self.starts_line(next) || is_authors_handler || !is_loose {
                 break;
             }
             self.mark(next);

@@ -48,6 +48,8 @@ impl<'p> Steps<'p> {
             }
             let action = match *instruction {
                 _ if reading.is_generated(at) || reading.is_glue(at) => continue,
+                // The way past advice whose residue is false repeats the advice's step.
+                _ if reading.found.interception(at).is_some() => continue,
                 // The weaver moves it to just before the constructor's call.
                 Instruction::New(_) => continue,
                 Instruction::Invoke { .. } => reading.callee(at).map(Action::Call),

@@ -3,43 +3,34 @@
 use pickglass_classfile::InstructionIndex;
 
 use super::calls::{Call, Purpose};
+use crate::idioms::Interception;
 use crate::idioms::reading::Reading;
 use crate::idioms::steps::{Action, Steps};
 use crate::{MethodId, Program, Shape};
 
-/// Returns the numbers of the around bodies that hold an execution.
-pub fn filter(reading: &mut Reading, calls: &[Call]) -> Vec<u32> {
-    let mut executions = Vec::new();
-    for call in calls {
+pub fn filter(reading: &mut Reading, calls: &[Call]) {
+    for (nth, call) in calls.iter().enumerate() {
         if let Purpose::Around(number) = call.purpose
             && let Some(id) = body_cut_from(reading, number)
             && let Some(body) = super::read(reading.program, id)
         {
             let steps = Steps::of(&body).0;
-            let is_call_or_access = matches!(steps[..], [only]
-                if is_named_after(&body, only.action)
-                    && (!is_own_name(reading, &body) || same_line(reading, call.at, &body)));
-            if !is_call_or_access {
-                executions.push(number);
-            }
             let actions = steps.iter().map(|step| step.action).collect();
             reading.replaced.insert(call.at, actions);
-        }
-    }
-    executions
-}
-
-/// A statement whose call was intercepted has run, even if the advice did not proceed. It may
-/// consist of nothing else, so the advice's call stands for it.
-pub fn keep_reached_lines(reading: &mut Reading, calls: &[Call], executions: &[u32]) {
-    for call in calls {
-        if let Purpose::Around(number) = call.purpose
-            && !executions.contains(&number)
-            && let Some(id) = body_cut_from(reading, number)
-            && let Some(body) = Reading::new(reading.program, id)
-            && same_line(reading, call.at, &body)
-        {
-            reading.found.generated[call.at.as_usize()] = false;
+            if let [only] = steps[..]
+                && is_named_after(&body, only.action)
+                && !is_execution_of_forwarder(&body, only.at)
+            {
+                let inner = body.found.interception(only.at);
+                let shadow = inner.map_or((id, only.at), |inner| inner.shadow);
+                let bypass = calls[nth..]
+                    .iter()
+                    .find(|later| later.purpose == Purpose::Bypass(number));
+                for call in [call].into_iter().chain(bypass) {
+                    let interception = Interception { body: id, shadow };
+                    reading.found.interceptions.insert(call.at, interception);
+                }
+            }
         }
     }
 }
@@ -69,20 +60,19 @@ fn is_named_after(body: &Reading, action: Action) -> bool {
         if member.name.ends_with(signature_name(body)))
 }
 
-/// A method that only calls its namesake gives the same body for that call as for its execution.
-fn is_own_name(host: &Reading, body: &Reading) -> bool {
-    signature_name(host).ends_with(signature_name(body))
-}
-
-fn same_line(host: &Reading, at: InstructionIndex, body: &Reading) -> bool {
-    let line = host.code.line(at);
-    !body.code.lines.is_empty() && body.code.lines.iter().all(|entry| Some(entry.line) == line)
+/// A method that only calls its namesake has much the same body cut out for that call as for its
+/// execution. But the body of a call has one line entry, which stands on the call itself.
+fn is_execution_of_forwarder(body: &Reading, step: InstructionIndex) -> bool {
+    match body.replaced.contains_key(&step) {
+        true => body.found.interception(step).is_none(),
+        false => body.code.lines.iter().any(|entry| entry.start != step),
+    }
 }
 
 impl Program<'_> {
     /// The method that an around body's code was in before the weaver moved it. Any other method
     /// is its own answer.
-    pub fn uncut(&self, mut method: MethodId) -> MethodId {
+    pub(crate) fn uncut(&self, mut method: MethodId) -> MethodId {
         while let (Shape::AroundBody(_), Some(host), Some(_)) =
             (self[method].shape, self[method].host, self[method].member)
         {

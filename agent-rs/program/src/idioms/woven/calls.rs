@@ -2,7 +2,7 @@
 
 use pickglass_classfile::{Instruction, InstructionIndex, MemberRef};
 
-use super::advice_calls::is_aspect_lookup;
+use super::boundaries::is_aspect_lookup;
 use super::stack::Stack;
 use crate::idioms::reading::{Reading, indices};
 use crate::shape::around_part;
@@ -22,6 +22,8 @@ pub enum Purpose {
     UnknownAdvice,
     /// Around advice, with the number of the around body that it proceeds to.
     Around(u32),
+    /// Around advice with no closure, until its body has been found.
+    Unlinked,
     /// The call of an around body where the advice's residue is false.
     Bypass(u32),
 }
@@ -57,7 +59,29 @@ pub fn filter(reading: &mut Reading, stack: &Stack) -> Vec<Call> {
             reading.mark(at);
         }
     }
+    link_bodies(reading, &mut calls);
     calls
+}
+
+/// The method's bodies that no call names belong, in order, to the advice that has no closure.
+fn link_bodies(reading: &Reading, calls: &mut [Call]) {
+    let program = reading.program;
+    let purposes: Vec<_> = calls.iter().map(|call| call.purpose).collect();
+    let methods = program[reading.method.class]
+        .methods()
+        .map(|each| &program[each]);
+    let unnamed = methods.filter_map(|method| match method.shape {
+        Shape::AroundBody(number) if method.host == Some(reading.id) => {
+            Some(Purpose::Around(number)).filter(|around| !purposes.contains(around))
+        }
+        _ => None,
+    });
+    let unlinked = calls
+        .iter_mut()
+        .filter(|call| call.purpose == Purpose::Unlinked);
+    for (call, purpose) in unlinked.zip(unnamed) {
+        call.purpose = purpose;
+    }
 }
 
 fn purpose(
@@ -121,7 +145,8 @@ fn advice_purpose(
     let closure = indices(start..at).find_map(|each| closure_number(reading.named_class(each)?));
     match (kind, closure) {
         (_, Some(number)) => number.checked_sub(1).map(Purpose::Around),
-        (Some(AdviceKind::Before | AdviceKind::Around), _) => Some(Purpose::Entering),
+        (Some(AdviceKind::Around), None) => Some(Purpose::Unlinked),
+        (Some(AdviceKind::Before), _) => Some(Purpose::Entering),
         (Some(AdviceKind::After | AdviceKind::AfterReturning), _) => Some(Purpose::Leaving),
         (Some(AdviceKind::AfterThrowing), _) => Some(Purpose::AfterThrowing),
         (None, _) => {

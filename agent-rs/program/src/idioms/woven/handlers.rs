@@ -59,7 +59,9 @@ fn rethrowing(
                 }
             }
             // Advice on the author's own handler, or on something in it.
-            Purpose::Entering | Purpose::Around(_) | Purpose::Bypass(_) => return None,
+            Purpose::Entering | Purpose::Unlinked | Purpose::Around(_) | Purpose::Bypass(_) => {
+                return None;
+            }
         },
     };
     Some((end, kind))

@@ -4,17 +4,19 @@
 //! which may be a statement that did not run. So the filters start from the calls that only the
 //! weaver makes, and work outwards: to their operands, their residues, their glue and their handlers.
 
-mod advice_calls;
 mod annotation_cache;
 mod around;
+mod boundaries;
 mod calls;
 mod glue;
 mod handlers;
 mod inter_type_fields;
 mod residues;
 mod stack;
+mod unlinked_bodies;
 
-pub use advice_calls::advice_calls;
+pub use boundaries::advice_boundaries;
+pub(crate) use unlinked_bodies::hosts_of_unlinked_bodies;
 
 use super::dead_code;
 use super::reading::Reading;
@@ -33,9 +35,12 @@ pub fn read<'p>(program: &'p Program<'p>, method: MethodId) -> Option<Reading<'p
     let mut calls = calls::filter(&mut reading, &stack);
     residues::filter(&mut reading, &stack, &mut calls);
     handlers::filter(&mut reading, &calls);
-    let executions = around::filter(&mut reading, &calls);
-    glue::filter(&mut reading, &stack, &calls, &executions);
-    around::keep_reached_lines(&mut reading, &calls, &executions);
+    around::filter(&mut reading, &calls);
+    glue::filter(&mut reading, &stack, &calls);
+    // After the glue, whose filter would mark these again.
+    for at in reading.found.interceptions.keys() {
+        reading.found.generated[at.as_usize()] = false;
+    }
     inter_type_fields::filter(&mut reading);
     Some(reading)
 }

@@ -1,13 +1,14 @@
-//! Calls to advice, as far as they show while a class loads.
+//! Where control passes between advice and the author's code, as far as one class shows it.
 
 use pickglass_classfile::{ClassFile, Code, Instruction, InstructionIndex, MemberRef};
 
-/// The calls that the weaver may have made to advice, ascending, as far as one class can tell.
-pub fn advice_calls(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
+/// The places, ascending, where the line table may hide that the author's code stops or goes on:
+/// on the way to advice, which may replace a call, and after advice, which may throw.
+pub fn advice_boundaries(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
     if class.attribute("org.aspectj.weaver.WeaverState").is_none() {
         return Vec::new();
     }
-    let mut calls = Vec::new();
+    let mut boundaries = Vec::new();
     let mut has_aspect = false;
     for (at, instruction) in code.iter() {
         if let Instruction::Invoke { index, .. } = *instruction
@@ -15,13 +16,14 @@ pub fn advice_calls(class: &ClassFile, code: &Code) -> Vec<InstructionIndex> {
         {
             if is_aspect_lookup(callee) {
                 has_aspect = true;
+                boundaries.push(at);
             } else if has_aspect && callee.descriptor.ends_with('V') {
                 has_aspect = false;
-                calls.push(at);
+                boundaries.push(at.next());
             }
         }
     }
-    calls
+    boundaries
 }
 
 /// Whether a call fetches the aspect instance that advice runs on.
