@@ -194,6 +194,11 @@ impl<'a> Builder<'a, '_, '_> {
         if member.name == "<init>" && receiver.is_some_and(|new| !self.body.is_only_called(new)) {
             self.hand_over_join_point(member.descriptor);
         }
+        // An object made here is known to be the program's, by whatever type it is called.
+        let is_virtual = matches!(kind, InvokeKind::Virtual | InvokeKind::Interface);
+        let made = is_virtual.then(|| self.body.allocated_class(operands[0]));
+        let owner = made.flatten().unwrap_or(member.owner);
+        let member = MemberRef { owner, ..member };
         let mut call = self
             .targets
             .call(kind, member, self.body.objects(&operands));
