@@ -66,11 +66,14 @@ public final class SuiteRunner implements TestExecutionListener {
   }
 
   private void write(TestIdentifier identifier, String status, String cause) {
+    // A disabled parameterized test is a container that never gets its children. It counts as one.
+    boolean test =
+        identifier.isTest() || (status.equals("skipped") && plan.getChildren(identifier).isEmpty());
     outcomes.println(
         String.join(
             "&",
             "id=" + URLEncoder.encode(identifier.getUniqueId(), StandardCharsets.UTF_8),
-            "test=" + identifier.isTest(),
+            "test=" + test,
             "status=" + status,
             "cause=" + URLEncoder.encode(cause, StandardCharsets.UTF_8)));
   }
