@@ -12,7 +12,8 @@ use crate::idioms::reading::{Reading, indices, previous};
 
 pub fn filter(reading: &mut Reading, stack: &Stack, calls: &[Call]) {
     let code = reading.code;
-    let jumps = code.instructions.iter().flat_map(|each| each.targets());
+    let authored = code.iter().filter(|&(at, _)| !reading.is_generated(at));
+    let jumps = authored.flat_map(|(_, instruction)| instruction.targets());
     let jumps: FxHashSet<_> = jumps.collect();
     for handler in &code.handlers {
         mark_parking(reading, handler.handler);
