@@ -50,7 +50,14 @@ impl Jdk {
             .find(|jdk| jdk.release == release)
             .or_else(|| {
                 let prefix = conda::install("openjdk", &release.to_string(), &[])?;
-                Jdk::at(&prefix.join("lib/jvm"))
+                // Some of conda-forge's builds have no `release` file.
+                let home = prefix.join("lib/jvm");
+                let version = property_of(&home.join("bin/java"), "java.version");
+                Some(Jdk {
+                    home,
+                    release,
+                    version,
+                })
             })
             .unwrap_or_else(|| {
                 panic!("no JDK {release} found: install one and set JAVA_HOME_{release} to it")
@@ -101,12 +108,16 @@ impl Jdk {
 
 // The `java` on the PATH may be a version manager's script, so only it knows where its JDK is.
 fn home_of_java_on_path() -> PathBuf {
-    run(Command::new("java").args(["-XshowSettings:properties", "-version"]))
+    property_of(Path::new("java"), "java.home").into()
+}
+
+fn property_of(java: &Path, name: &str) -> String {
+    run(Command::new(java).args(["-XshowSettings:properties", "-version"]))
         .stderr
         .lines()
-        .find_map(|line| line.trim().strip_prefix("java.home = "))
-        .map(PathBuf::from)
-        .expect("`java` reports its java.home")
+        .find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "))
+        .unwrap_or_else(|| panic!("{} does not report its {name}", java.display()))
+        .to_owned()
 }
 
 fn installed_homes() -> Vec<PathBuf> {
