@@ -122,14 +122,12 @@ fn goals_work_by_their_full_names_with_no_change_to_the_pom() {
     configure_surefire(&project, &format!("<argLine>{OWN_OPTION}</argLine>"));
     let plugin = format!("dev.pickglass:pickglass-maven-plugin:{VERSION}");
 
+    let advice = "The tests of basket did not run with the Pickglass agent";
     project
-        .maven(&format!("test {plugin}:report"))
+        .maven(&format!("{plugin}:check"))
         .failed()
-        .says("No tests of basket have run with the Pickglass agent")
-        .says("prepare-agent")
-        .summarizes(&[]);
+        .says(advice);
 
-    fs::remove_dir_all(project.path("target")).unwrap();
     project
         .maven(&format!(
             "{plugin}:prepare-agent test {plugin}:report {plugin}:check"
@@ -139,6 +137,14 @@ fn goals_work_by_their_full_names_with_no_change_to_the_pom() {
         .says("meets the threshold of 75%");
     basket::assert_report(&project, OUTPUT, &TESTS);
     assert!(project.path(OWN_OPTION_FILE).exists());
+
+    // The earlier records must not be shown for tests that had no agent.
+    project
+        .maven(&format!("test {plugin}:report"))
+        .failed()
+        .says(advice)
+        .says("prepare-agent")
+        .summarizes(&[]);
 }
 
 #[test]

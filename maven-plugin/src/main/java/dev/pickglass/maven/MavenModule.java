@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.Log;
@@ -62,11 +63,11 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     if (!hasRecords() && !new Layout(project).hasTests()) {
       return false;
     }
-    if (!Files.exists(projectFile())) {
+    if (!Files.exists(projectFile()) || testedInThisBuild()) {
       throw new MojoFailureException(
-          "No tests of "
+          "The tests of "
               + project.getArtifactId()
-              + " have run with the Pickglass agent. Add <extensions>true</extensions> to the"
+              + " did not run with the Pickglass agent. Add <extensions>true</extensions> to the"
               + " plugin, or put its goal prepare-agent before the phase test, and run the tests.");
     }
     ProjectFile.replaceProperties(projectFile(), properties());
@@ -98,6 +99,17 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     if (!result.output().isEmpty()) {
       log.info(result.output());
     }
+  }
+
+  /** Tests that ran with no {@code prepare-agent} before them must not pass for an earlier run. */
+  private boolean testedInThisBuild() {
+    long start = session.getStartTime().getTime();
+    return Stream.of("surefire-reports", "failsafe-reports")
+        .flatMap(
+            name ->
+                Stream.ofNullable(new File(project.getBuild().getDirectory(), name).listFiles()))
+        .flatMap(Stream::of)
+        .anyMatch(result -> result.lastModified() >= start);
   }
 
   private Path output() {
