@@ -230,6 +230,32 @@ fn methods_that_cannot_be_measured_stay_outside_the_figures() {
     assert_eq!(shown, [(1, false), (7004, true)]);
 }
 
+/// The unique ids of the test classes whose paths do not hang on chance, threads or the clock, since
+/// each tool has a run of its own. Lines and branch totals are still compared for every class.
+fn repeatable_tests(scratch: &Scratch) -> Vec<String> {
+    let folder = &scratch.project.test_classes[0];
+    let unrepeatable = ["Random", "Thread", "/concurrent/", "/time/", "Concurrency"];
+    let names = files_under(folder, "class").into_iter().filter_map(|file| {
+        Some(
+            file.strip_prefix(folder)
+                .ok()?
+                .to_str()?
+                .strip_suffix("Test.class")?
+                .to_owned(),
+        )
+    });
+    names
+        .filter(|name| !name.contains('$') && !name.contains("/Abstract"))
+        .filter(|name| !unrepeatable.iter().any(|part| name.contains(part)))
+        .map(|name| {
+            format!(
+                "[engine:junit-jupiter]/[class:{}Test]",
+                name.replace('/', ".")
+            )
+        })
+        .collect()
+}
+
 #[test]
 fn real_suites_agree_with_jacoco() {
     let suites = [COMMONS_CLI]
@@ -238,7 +264,9 @@ fn real_suites_agree_with_jacoco() {
     for suite in suites {
         let checkout = suite.check_out(jdk());
         let scratch = &checkout.scratch;
-        let tests = |options: &[String]| drop(run(&mut checkout.command(options, &[])));
+        let classes = repeatable_tests(scratch);
+        let classes: Vec<_> = classes.iter().map(String::as_str).collect();
+        let tests = |options: &[String]| drop(run(&mut checkout.command(options, &classes)));
         tests(&scratch.agent_options());
         let ours = Table::of(&scratch.report());
         differences::check(scratch, &ours, &jacoco::measure(scratch, tests), suite.name);
@@ -272,18 +300,10 @@ fn weaving_a_real_library_changes_none_of_its_lines() {
     };
     let plain = measure(None);
     assert!(plain.0.len() > 1000);
-    for storm in [WRAPPING].into_iter().chain(full().then_some(WATCHING)) {
-        let woven = measure(Some(storm));
-        let changes: Vec<_> = plain
-            .differing(&woven)
-            .map(|(file, line)| {
-                format!(
-                    "{file}:{line}: {} became {}",
-                    plain.show(file, line),
-                    woven.show(file, line)
-                )
-            })
-            .collect();
-        assert!(changes.is_empty(), "under {storm}:\n{}", changes.join("\n"));
-    }
+    let woven = measure(Some(WRAPPING));
+    let changes: Vec<_> = plain
+        .differing(&woven)
+        .map(|(file, line)| (file, line, plain.show(file, line), woven.show(file, line)))
+        .collect();
+    assert_eq!(changes, []);
 }

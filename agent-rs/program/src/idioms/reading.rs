@@ -133,12 +133,13 @@ impl<'p> Reading<'p> {
         }
     }
 
-    /// The first instruction of each handler, once.
+    /// The first instruction of each handler that no filter has claimed yet, once.
     pub fn handler_starts(&self, catch_type: Option<&str>) -> Vec<InstructionIndex> {
         let name = |index| self.class.pool().class_name(index).unwrap_or_default();
         let handlers = self.code.handlers.iter();
         let handlers = handlers.filter(|handler| handler.catch_type.map(name) == catch_type);
         let mut starts: Vec<_> = handlers.map(|handler| handler.handler).collect();
+        starts.retain(|start| !self.found.handlers.contains_key(start));
         starts.sort_unstable();
         starts.dedup();
         starts

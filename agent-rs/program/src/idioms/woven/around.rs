@@ -63,9 +63,27 @@ fn is_named_after(body: &Reading, action: Action) -> bool {
 /// A method that only calls its namesake has much the same body cut out for that call as for its
 /// execution. But the body of a call has one line entry, which stands on the call itself.
 fn is_execution_of_forwarder(body: &Reading, step: InstructionIndex) -> bool {
-    match body.replaced.contains_key(&step) {
-        true => body.found.interception(step).is_none(),
-        false => body.code.lines.iter().any(|entry| entry.start != step),
+    let mut entries = body.code.lines.iter();
+    match (
+        body.replaced.contains_key(&step),
+        body.found.interception(step),
+    ) {
+        (false, _) => entries.any(|entry| entry.start != step),
+        (true, None) => true,
+        // Further advice has moved the call again, and left no other line than the weaver's.
+        (
+            true,
+            Some(Interception {
+                shadow: (holder, at),
+                ..
+            }),
+        ) => {
+            let line = body.program[holder]
+                .code
+                .as_ref()
+                .and_then(|code| code.line(at));
+            entries.any(|entry| entry.line > 1 && Some(entry.line) != line)
+        }
     }
 }
 
