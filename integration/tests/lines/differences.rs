@@ -22,13 +22,16 @@ struct Difference<'a> {
 type Explains = fn(&Difference) -> bool;
 
 /// Each with its name in the manual.
-const CAUSES: [(&str, Explains); 7] = [
+const CAUSES: [(&str, Explains); 10] = [
     ("An exception", is_exception),
+    ("An exception", is_stored_exception),
     ("An initialiser", is_initializer),
     ("Closing a resource", is_closing),
     ("A jump through `finally`", is_jump_through_finally),
     ("A lambda in generated code", is_generated_lambda),
     ("A primitive in a record pattern", is_constant_test),
+    ("A record pattern compiled by ajc", is_pattern_handler),
+    ("Reflection", is_jacocos_field),
     ("A record compiled by ajc", is_implicit_constructor),
 ];
 
@@ -181,4 +184,51 @@ fn is_constant_test(difference: &Difference) -> bool {
         && ours.ran == theirs.ran
         && theirs.branches == ours.branches + 2 * tests
         && (ours.taken..=ours.taken + tests).contains(&theirs.taken)
+}
+
+/// The recorder sees where an exception is made, not where it is thrown. Commons Lang's tests hand
+/// one that they made earlier to these calls, which throw it.
+fn is_stored_exception(difference: &Difference) -> bool {
+    let calls = [
+        "eraseType(",
+        "asRuntimeException(",
+        "rethrow(",
+        "after.accept(",
+    ];
+    let plain = |ran| {
+        Some(Row {
+            ran,
+            taken: 0,
+            branches: 0,
+        })
+    };
+    (difference.ours, difference.theirs) == (plain(true), plain(false))
+        && calls.iter().any(|call| difference.text().contains(call))
+}
+
+/// Only JaCoCo has code, which never ran, on a closing brace below a record pattern.
+fn is_pattern_handler(difference: &Difference) -> bool {
+    difference.ours.is_none()
+        && difference.theirs.is_some_and(|theirs| !theirs.ran)
+        && difference.text() == "}"
+        && difference.any_has(difference.method().start..difference.line, ") -> ")
+        && difference.any_has(difference.method().start..difference.line, "case ")
+}
+
+/// JaCoCo has more, at or just below a test for a dollar sign in a field's name.
+fn is_jacocos_field(difference: &Difference) -> bool {
+    let (Some(ours), Some(theirs)) = (difference.ours, difference.theirs) else {
+        return false;
+    };
+    let tests = [
+        r#"field.getName().contains("$")"#,
+        "field.getName().indexOf(ClassUtils.INNER_CLASS",
+    ];
+    let nearby = difference.line.max(2) - 1..difference.line + 1;
+    ours.branches == theirs.branches
+        && ours.taken <= theirs.taken
+        && theirs.ran
+        && tests
+            .iter()
+            .any(|test| difference.any_has(nearby.clone(), test))
 }
