@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use pickglass_classfile::InstructionIndex;
 use pickglass_program::{ClassIndex, Position, Program, VariableId};
 use pickglass_record::{self as record, Definition, Point, PointId, Run};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::blind_spots::BlindSpots;
@@ -32,14 +33,17 @@ pub fn measure<'a>(program: &'a Program<'a>, run: &Run) -> Coverage {
         unmeasured_methods: failures.chain(problems).collect(),
         ..Coverage::default()
     };
-    for variable in program
+    let used = program
         .variables()
-        .filter(|&variable| !sites[variable].uses.is_empty())
-    {
-        let predicted = match blind.variables.remove(&variable) {
-            Some(reason) => Err(reason),
+        .filter(|&variable| !sites[variable].uses.is_empty());
+    let used: Vec<_> = used.collect();
+    let predictions = used
+        .par_iter()
+        .map(|&variable| match blind.variables.get(&variable) {
+            Some(reason) => Err(reason.clone()),
             None => predict(&predictor, &sites, variable),
-        };
+        });
+    for (&variable, predicted) in used.iter().zip(predictions.collect::<Vec<_>>()) {
         match predicted {
             Ok(predicted) => {
                 let hits = hits.remove(&variable).unwrap_or_default();

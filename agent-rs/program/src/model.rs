@@ -1,7 +1,7 @@
 //! All the classes of a program, with their methods decoded.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use pickglass_classfile::{self as classfile, ClassFile, Code, InstructionIndex};
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use crate::variables::Variables;
 use crate::{MemberId, Shape};
 
 /// The text of source files, for the few lines that class files do not hold.
-pub trait SourceText {
+pub trait SourceText: Sync {
     /// `file` is the package's path and the file's name, such as `kettle/Kettle.java`.
     fn text(&self, file: &str) -> Option<String>;
 }
@@ -39,7 +39,7 @@ pub struct Class<'a> {
     /// Whether ajc compiled it or the weaver changed it.
     pub is_woven: bool,
     methods: Range<u32>,
-    outline: OnceCell<Option<Outline>>,
+    outline: OnceLock<Option<Outline>>,
 }
 
 impl Class<'_> {
@@ -143,7 +143,7 @@ impl<'a> Program<'a> {
             is_aspect: is_aspect(file),
             is_woven: is_woven(file),
             methods: first..self.methods.len() as u32,
-            outline: OnceCell::new(),
+            outline: OnceLock::new(),
         });
     }
 

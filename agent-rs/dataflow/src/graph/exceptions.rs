@@ -15,7 +15,7 @@ pub const CLASS_CAST: &str = "java/lang/ClassCastException";
 /// Bounds a walk up superclasses, should they form a cycle.
 const MAX_DEPTH: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Exception<'a> {
     /// Its exact class, where that is known.
     pub class: Option<&'a str>,

@@ -1,10 +1,12 @@
 //! The frame of one variable for objects of one class: where their lives begin, and every way
 //! in by which the variable can be touched afterwards.
 
-use pickglass_program::{ClassIndex, MethodId, VariableId};
+use pickglass_program::MethodId;
 use rustc_hash::FxHashSet;
 
-use crate::graph::{Base, Graph, Object, Step};
+use super::solver::Subject;
+use super::touches::{Touch, in_callers};
+use crate::graph::{Base, Graph, Object};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -24,44 +26,31 @@ pub struct Start {
 
 pub struct Frame<'a, 'f> {
     pub graph: &'f Graph<'a>,
-    pub variable: VariableId,
-    /// `None` for a static variable.
-    pub class: Option<ClassIndex>,
-    pub relevant: &'f FxHashSet<MethodId>,
+    pub subject: Subject<'f>,
 }
 
 impl Frame<'_, '_> {
     /// Follows the object of each access up through the callers, until it is made or fetched
     /// there, or the method is one that anybody may call.
-    pub fn starts(&self, accessing: &[MethodId]) -> Vec<Start> {
+    pub fn starts(&self, accesses: &[Touch]) -> Vec<Start> {
         let graph = self.graph;
-        let mut waiting = self.seeds();
-        for &method in accessing {
-            waiting.extend(graph[method].steps().filter_map(|step| match step {
-                Step::Access(access) if access.variable == self.variable => {
-                    Some((method, access.object))
-                }
-                _ => None,
-            }));
-        }
+        let mut waiting = [&self.seeds(), accesses].concat();
         let mut seen = FxHashSet::default();
         let mut starts = Vec::new();
         while let Some((method, name)) = waiting.pop() {
             let fits = self
+                .subject
                 .class
                 .is_none_or(|class| graph.may_be(method, name, class));
             if !fits || !graph.is_reachable(method) || !seen.insert((method, name)) {
                 continue;
             }
             let kind = self.kind(method, name).or_else(|| {
-                let mut is_lost = false;
-                for &(caller, call) in graph.callers(method) {
-                    match outer_name(name, &graph[caller].calls[call].arguments) {
-                        Some(outer) => waiting.push((caller, outer)),
-                        None => is_lost = true,
-                    }
-                }
-                is_lost.then_some(Kind::Entry)
+                let callers = || in_callers(graph, (method, name));
+                waiting.extend(callers().flatten());
+                callers()
+                    .any(|caller| caller.is_none())
+                    .then_some(Kind::Entry)
             });
             starts.extend(kind.map(|kind| Start { method, name, kind }));
         }
@@ -70,12 +59,13 @@ impl Frame<'_, '_> {
 
     /// The class's own methods: even one with no access of its own may leave the default value,
     /// or catch an exception between two defs of a method that it calls.
-    fn seeds(&self) -> Vec<(MethodId, Object)> {
+    fn seeds(&self) -> Vec<Touch> {
         let (graph, program) = (self.graph, self.graph.program);
-        let Some(class) = self.class else {
-            let methods = program[program[self.variable].class].methods();
+        let Some(class) = self.subject.class else {
+            let methods = program[program[self.subject.variable].class].methods();
             let matters = |&method: &MethodId| {
-                self.relevant.contains(&method) || program[method].info.name() == "<clinit>"
+                self.subject.touches.contains((method, Object::GLOBAL))
+                    || program[method].info.name() == "<clinit>"
             };
             return methods
                 .filter(matters)
@@ -88,7 +78,10 @@ impl Frame<'_, '_> {
             .flat_map(|&each| program[each].methods());
         let own = inherited.filter(|&method| match program[method].info.name() {
             "<init>" => program[method].class == class,
-            _ => self.relevant.contains(&method) && !program[method].info.access().is_static(),
+            _ => {
+                self.subject.touches.contains((method, Object::THIS))
+                    && !program[method].info.access().is_static()
+            }
         });
         own.map(|method| (method, Object::THIS)).collect()
     }
@@ -101,12 +94,13 @@ impl Frame<'_, '_> {
         let kind = match (name.base, method.info.name()) {
             (Base::Result(_) | Base::Merge(..), _) => return Some(Kind::Local),
             (_, "<clinit>")
-                if name == Object::GLOBAL && method.class == program[self.variable].class =>
+                if name == Object::GLOBAL
+                    && method.class == program[self.subject.variable].class =>
             {
                 Kind::Birth
             }
             (_, "<init>") if is_receiver => {
-                (self.class == Some(method.class)).then_some(Kind::Birth)?
+                (self.subject.class == Some(method.class)).then_some(Kind::Birth)?
             }
             _ if is_receiver && self.is_overridden(id) => return None,
             _ => Kind::Entry,
@@ -123,17 +117,8 @@ impl Frame<'_, '_> {
         };
         !info.access().is_private()
             && self
+                .subject
                 .class
                 .is_some_and(|class| chosen(class) != Some(method))
-    }
-}
-
-fn outer_name(name: Object, arguments: &[Option<Object>]) -> Option<Object> {
-    match name.base {
-        Base::Parameter(slot) => name.renamed(
-            &Object::at(name.base),
-            (*arguments.get(usize::from(slot))?)?,
-        ),
-        _ => Some(name),
     }
 }

@@ -8,14 +8,15 @@
 mod frame;
 mod solver;
 mod state;
+mod touches;
 mod walk;
 
 use pickglass_program::{ClassIndex, MethodId, VariableId};
-use rustc_hash::FxHashSet;
 
 use self::frame::{Frame, Kind};
-use self::solver::{Solver, Subject, Target};
-use self::state::{Exits, State};
+use self::solver::{Idle, Solver, Subject, Target};
+use self::state::State;
+use self::touches::{Touch, Touches};
 use crate::graph::{Base, Graph, Object};
 use crate::limits::MAX_STEPS;
 use crate::sites::VariableSites;
@@ -29,14 +30,14 @@ pub struct TooComplex;
 
 pub struct Predictor<'a, 'g> {
     graph: &'g Graph<'a>,
-    idle: Vec<Exits<'a>>,
+    idle: Idle<'a>,
 }
 
 impl<'a, 'g> Predictor<'a, 'g> {
     pub fn new(graph: &'g Graph<'a>) -> Self {
         Predictor {
             graph,
-            idle: solver::idle_exits(graph),
+            idle: Idle::new(graph),
         }
     }
 
@@ -47,7 +48,12 @@ impl<'a, 'g> Predictor<'a, 'g> {
         sites: &VariableSites,
     ) -> Result<Vec<Pair>, TooComplex> {
         let program = self.graph.program;
-        let relevant = self.with_callers(&sites.methods);
+        let direct = |wanted| touches::direct(self.graph, variable, &sites.methods, wanted);
+        let accesses = direct(|_| true);
+        // The writers go first and alone, so that the many callers of a getter cannot crowd them out.
+        let mut touches = Touches::default();
+        touches.add_with_callers(self.graph, &direct(|access| access.writes));
+        touches.add_with_callers(self.graph, &accesses);
         let classes: Vec<Option<ClassIndex>> = match program[variable].is_static {
             true => vec![None],
             false => program
@@ -59,13 +65,12 @@ impl<'a, 'g> Predictor<'a, 'g> {
         let mut reaching = vec![State::UNREACHED; sites.uses.len()];
         let mut budget = MAX_STEPS;
         for class in classes {
-            let frame = Frame {
-                graph: self.graph,
+            let subject = Subject {
                 variable,
                 class,
-                relevant: &relevant,
+                touches: &touches,
             };
-            self.solve(&frame, &sites.methods, &mut reaching, &mut budget)?;
+            self.solve(subject, &accesses, &mut reaching, &mut budget)?;
         }
         let definitions =
             (0..sites.definitions.len()).map(|index| (Some(index), State::definition(index)));
@@ -80,42 +85,17 @@ impl<'a, 'g> Predictor<'a, 'g> {
         Ok(pairs.collect())
     }
 
-    fn with_callers(&self, methods: &[MethodId]) -> FxHashSet<MethodId> {
-        let mut found: FxHashSet<_> = methods.iter().copied().collect();
-        let mut waiting = methods.to_vec();
-        while let Some(method) = waiting.pop() {
-            let callers = self.graph.callers(method).iter().map(|&(caller, _)| caller);
-            waiting.extend(callers.filter(|&caller| found.insert(caller)));
-        }
-        found
-    }
-
     /// Adds to `reaching` the defs that reach each use.
     fn solve(
         &self,
-        frame: &Frame<'a, '_>,
-        accessing: &[MethodId],
+        subject: Subject,
+        accesses: &[Touch],
         reaching: &mut [State],
         budget: &mut usize,
     ) -> Result<(), TooComplex> {
-        let &Frame {
-            graph,
-            variable,
-            class,
-            relevant,
-        } = frame;
-        let mut solver = Solver::new(
-            graph,
-            Some((
-                Subject {
-                    variable,
-                    class,
-                    relevant,
-                },
-                &self.idle,
-            )),
-        );
-        let starts = frame.starts(accessing);
+        let graph = self.graph;
+        let mut solver = Solver::new(graph, Some((subject, &self.idle)));
+        let starts = Frame { graph, subject }.starts(accesses);
         let ids: Vec<_> = starts
             .iter()
             .map(|start| solver.start(start.method, vec![start.name]))
@@ -123,7 +103,7 @@ impl<'a, 'g> Predictor<'a, 'g> {
         solver.summarise(budget)?;
 
         let has_initializer =
-            class.is_some() || starts.iter().any(|start| start.kind == Kind::Birth);
+            subject.class.is_some() || starts.iter().any(|start| start.kind == Kind::Birth);
         let mut left = if has_initializer {
             State::UNREACHED
         } else {

@@ -7,10 +7,11 @@
 use std::collections::VecDeque;
 
 use pickglass_program::{ClassIndex, MethodId, VariableId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::TooComplex;
 use super::state::{Exits, State};
+use super::touches::Touches;
 use super::walk::{Findings, Walk};
 use crate::graph::{Access, Base, Call, Graph, Object};
 
@@ -19,14 +20,15 @@ const MAX_PROCEED_DEPTH: usize = 16;
 /// What making a summary costs besides its steps, in steps.
 const ACTIVATION_COST: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ActivationId(usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Target {
     Outside,
     /// A method that cannot touch the variable on this object, so that only its exits matter.
-    Idle(MethodId),
+    /// It is known by their index in [`Idle`].
+    Idle(usize),
     Activation(ActivationId),
 }
 
@@ -39,49 +41,72 @@ pub struct Context {
 
 pub struct Activation<'a> {
     pub context: Context,
-    /// For each of the method's calls.
-    pub targets: Vec<Vec<Target>>,
+    /// The targets of all the method's calls, and where each call's begin, then where they end.
+    targets: Vec<Target>,
+    bounds: Vec<usize>,
     pub findings: Findings<'a>,
     /// The state at all of its calls together.
     pub incoming: State,
     dependents: Vec<ActivationId>,
 }
 
+impl Activation<'_> {
+    pub fn targets(&self, call: usize) -> &[Target] {
+        &self.targets[self.bounds[call]..self.bounds[call + 1]]
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Subject<'s> {
     pub variable: VariableId,
     /// The object's exact class. `None` for a static variable.
     pub class: Option<ClassIndex>,
-    /// The methods that touch the variable, or call one that does.
-    pub relevant: &'s FxHashSet<MethodId>,
+    pub touches: &'s Touches,
 }
 
 pub struct Solver<'a, 's> {
     pub graph: &'s Graph<'a>,
     /// With the exits of every method when idle. `None` while those are being found.
-    subject: Option<(Subject<'s>, &'s [Exits<'a>])>,
+    subject: Option<(Subject<'s>, &'s Idle<'a>)>,
     pub activations: Vec<Activation<'a>>,
     ids: FxHashMap<Context, ActivationId>,
     outside: Exits<'a>,
 }
 
-/// How each method can end, whatever it does to variables.
-pub fn idle_exits<'a>(graph: &Graph<'a>) -> Vec<Exits<'a>> {
-    let mut solver = Solver::new(graph, None);
-    let methods = || graph.program.methods();
-    let ids: Vec<_> = methods()
-        .map(|method| solver.start(method, Vec::new()))
-        .collect();
-    let solved = solver.summarise(&mut { usize::MAX });
-    let exits = |id| {
-        solver
-            .exits(solved.map_or(Target::Outside, |()| Target::Activation(id)))
-            .clone()
-    };
-    ids.into_iter().map(exits).collect()
+/// How each method can end, whatever it does to variables. Most end alike, which makes a call
+/// with many idle targets cheap.
+pub struct Idle<'a> {
+    distinct: Vec<Exits<'a>>,
+    by_method: Vec<usize>,
+}
+
+impl<'a> Idle<'a> {
+    pub fn new(graph: &Graph<'a>) -> Self {
+        let mut solver = Solver::new(graph, None);
+        let methods = graph.program.methods();
+        let ids: Vec<_> = methods
+            .map(|method| solver.start(method, Vec::new()))
+            .collect();
+        let solved = solver.summarise(&mut { usize::MAX });
+        let mut distinct = Vec::new();
+        let mut indices = FxHashMap::default();
+        let index = |id| {
+            let exits = solver.exits(solved.map_or(Target::Outside, |()| Target::Activation(id)));
+            *indices.entry(exits).or_insert_with(|| {
+                distinct.push(exits.clone());
+                distinct.len() - 1
+            })
+        };
+        let by_method = ids.into_iter().map(index).collect();
+        Idle {
+            distinct,
+            by_method,
+        }
+    }
 }
 
 impl<'a, 's> Solver<'a, 's> {
-    pub fn new(graph: &'s Graph<'a>, subject: Option<(Subject<'s>, &'s [Exits<'a>])>) -> Self {
+    pub fn new(graph: &'s Graph<'a>, subject: Option<(Subject<'s>, &'s Idle<'a>)>) -> Self {
         Solver {
             graph,
             subject,
@@ -101,7 +126,7 @@ impl<'a, 's> Solver<'a, 's> {
     pub fn exits(&self, target: Target) -> &Exits<'a> {
         match (target, &self.subject) {
             (Target::Activation(id), _) => &self.activations[id.0].findings.exits,
-            (Target::Idle(method), Some((_, idle))) => &idle[method.as_usize()],
+            (Target::Idle(index), Some((_, idle))) => &idle.distinct[index],
             _ => &self.outside,
         }
     }
@@ -119,6 +144,7 @@ impl<'a, 's> Solver<'a, 's> {
             self.activations.push(Activation {
                 context: context.clone(),
                 targets: Vec::new(),
+                bounds: Vec::new(),
                 findings: Findings::default(),
                 incoming: State::UNREACHED,
                 dependents: Vec::new(),
@@ -181,10 +207,13 @@ impl<'a, 's> Solver<'a, 's> {
     fn find_targets(&mut self, id: ActivationId) -> usize {
         let context = self.activations[id.0].context.clone();
         let calls = &self.graph[context.method].calls;
-        let mut all: Vec<Vec<Target>> = Vec::with_capacity(calls.len());
+        let (mut all, mut bounds, mut own) = (Vec::new(), vec![0], Vec::new());
+        let mut count = 0;
         for call in calls {
             // The call that a closure makes stands before the call that passes the closure.
-            let closure = call.proceeds_to.and_then(|body| all[body].first().copied());
+            let closure = call
+                .proceeds_to
+                .and_then(|body| all.get(bounds[body]).copied());
             let proceed = closure
                 .or(context.proceed)
                 .filter(|&target| self.depth(target) < MAX_PROCEED_DEPTH);
@@ -196,16 +225,22 @@ impl<'a, 's> Solver<'a, 's> {
             let targets = methods
                 .iter()
                 .map(|&method| self.target(method, call, &context.names, proceed));
-            all.push(targets.chain(is_open.then_some(Target::Outside)).collect());
+            own.extend(targets.chain(is_open.then_some(Target::Outside)));
+            count += own.len();
+            own.sort_unstable();
+            own.dedup();
+            all.append(&mut own);
+            bounds.push(all.len());
         }
-        let mut count = 0;
-        for target in all.iter().flatten().chain(&context.proceed) {
-            count += 1;
-            if let Target::Activation(callee) = target {
+        for target in all.iter().chain(&context.proceed) {
+            if let Target::Activation(callee) = target
+                && self.activations[callee.0].dependents.last() != Some(&id)
+            {
                 self.activations[callee.0].dependents.push(id);
             }
         }
         self.activations[id.0].targets = all;
+        self.activations[id.0].bounds = bounds;
         count
     }
 
@@ -243,8 +278,8 @@ impl<'a, 's> Solver<'a, 's> {
     ) -> Target {
         let proceed = proceed.filter(|_| self.graph.may_proceed(method));
         let mut passed = Vec::new();
-        if let Some((subject, _)) = &self.subject {
-            if subject.relevant.contains(&method) {
+        if let Some((subject, idle)) = &self.subject {
+            if subject.touches.has_method(method) {
                 passed.extend(names.iter().filter(|name| name.base == Base::Global));
                 for (slot, argument) in (0..).zip(&call.arguments) {
                     let parameter = Object::at(Base::Parameter(slot));
@@ -254,16 +289,17 @@ impl<'a, 's> Solver<'a, 's> {
                             .filter_map(|name| name.renamed(argument.as_ref()?, parameter)),
                     );
                 }
-                passed.retain(|&name| {
+                let fits = |name| {
                     subject
                         .class
                         .is_none_or(|class| self.graph.may_be(method, name, class))
-                });
+                };
+                passed.retain(|&name| subject.touches.contains((method, name)) && fits(name));
                 passed.sort_unstable();
                 passed.dedup();
             }
             if passed.is_empty() && proceed.is_none() {
-                return Target::Idle(method);
+                return Target::Idle(idle.by_method[method.as_usize()]);
             }
         }
         Target::Activation(self.intern(Context {

@@ -7,11 +7,11 @@ use crate::limits::MAX_DEFINITIONS;
 
 /// The bits before the first def's.
 const MARKS: usize = 4;
-/// A method tells apart this many kinds of exception that leave it. The rest count as unknown.
+/// A method tells apart this many kinds of `throw` that leave it. The rest count as unknown.
 const MAX_EXCEPTIONS: usize = 6;
 
 /// A set of defs and marks. It is empty where no path leads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State([u64; 4]);
 
 const _: () = assert!(MARKS + MAX_DEFINITIONS <= 4 * 64);
@@ -75,7 +75,7 @@ impl BitOrAssign for State {
 }
 
 /// A method's summary: its state at each way out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Exits<'a> {
     pub returned: State,
     pub raised: Vec<(Exception<'a>, State)>,
@@ -93,7 +93,9 @@ impl<'a> Exits<'a> {
     pub fn raise(&mut self, mut exception: Exception<'a>, state: State) {
         let position =
             |all: &[(Exception, State)], wanted| all.iter().position(|(each, _)| *each == wanted);
-        if self.raised.len() >= MAX_EXCEPTIONS && position(&self.raised, exception).is_none() {
+        if !exception.is_explicit
+            || self.raised.len() >= MAX_EXCEPTIONS && position(&self.raised, exception).is_none()
+        {
             exception.class = None;
         }
         match position(&self.raised, exception) {

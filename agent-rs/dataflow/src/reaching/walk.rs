@@ -66,7 +66,8 @@ impl<'a, 'w> Walk<'a, 'w> {
                 .iter()
                 .for_each(|&successor| walk.enter(successor, state));
         }
-        (walk.findings, work)
+        let calls = walk.findings.calls.len();
+        (walk.findings, work + calls)
     }
 
     /// The earliest block goes first, so most joins are visited once.
@@ -149,7 +150,7 @@ impl<'a, 'w> Walk<'a, 'w> {
             matches!(name.base, Base::Result(_)) && call.arguments[0] == Some(*name)
         };
         let constructs = call.is_constructor && self.has_name(made_here);
-        let targets = &self.activation.targets[index];
+        let targets = self.activation.targets(index);
         targets.iter().fold(State::UNREACHED, |all, &target| {
             all | self.apply(node, target, state, constructs)
         })
