@@ -3,7 +3,7 @@
 use std::fs;
 
 use pickglass_integration::{Report, Scratch, command_line};
-use pickglass_testkit::{Finished, capture, files_under, jdk, root};
+use pickglass_testkit::{Finished, capture, files_under, jdk, maven, root, versions};
 use serde_json::{Value, json};
 
 /// `Demo` covers (4, 6) and (5, 7). It runs every line, but misses (4, 7) and (5, 6).
@@ -264,7 +264,10 @@ fn a_run_with_nothing_in_it_is_explained_and_leaves_no_report() {
     project.property("check.lines.all", "0");
     assert_ends(&project.pickglass("check"), 2, &["recorded nothing"]);
     let file = project.project.write();
-    for (tool, advice) in [("maven", "forkCount"), ("gradle", "`Test` task")] {
+    for (tool, advice) in [
+        ("maven", "tests that another plugin runs"),
+        ("gradle", "`Test` task"),
+    ] {
         let text = fs::read_to_string(project.project.write()).unwrap();
         fs::write(&file, format!("tool = '{tool}'\n{text}")).unwrap();
         assert_ends(
@@ -445,9 +448,173 @@ fn a_module_need_not_use_all_that_it_inherits() {
         "module/tests-only.toml",
         "format = 1\ntool = 'maven'\nroot = '..'",
     );
-    let mut command = command_line(jdk());
+    let file = project.path("module/tests-only.toml");
+    let run = |command| capture(command_line(jdk()).arg(command).arg(&file));
+    assert_ends(&run("report"), 0, &["has no main classes"]);
+    let checked = run("check");
+    assert_ends(&checked, 0, &["nothing to check in module"]);
+    assert!(
+        !checked.output().contains("nothing to measure"),
+        "{checked}"
+    );
+}
+
+#[track_caller]
+fn assert_no_warning(finished: &Finished) {
+    assert_ends(finished, 0, &[]);
+    assert!(!finished.stderr.contains("warning"), "{finished}");
+}
+
+#[test]
+fn a_class_whose_lines_moved_after_the_run_is_named() {
+    let mut project = measured_farm();
+    project
+        .property("check.lines.all", "0")
+        .javac(&["-parameters"]);
+    assert_no_warning(&project.pickglass("report"));
+
+    let without_last_method = TANK.replace("public int twice()", "// ");
+    project.test_source("farm/Demo.java", "package farm; class Demo {}");
+    for edited in [format!("\n{TANK}"), without_last_method] {
+        project.main_source("farm/Tank.java", &edited).javac(&[]);
+        for command in ["report", "check"] {
+            let expected = [
+                "1 class has changed since the tests ran: farm.Tank\n",
+                "run the tests again",
+                "4/6",
+            ];
+            assert_ends(&project.pickglass(command), 0, &expected);
+        }
+    }
+}
+
+#[test]
+fn load_time_weaving_is_not_taken_for_an_edit() {
+    let aspect = "package farm;
+public aspect Meter {
+  private interface Counted {}
+  declare parents: Tank implements Counted;
+
+
+
+
+  private int Counted.count = 1;
+  public int Counted.count() { return count; }
+  public int Tank.spare = 2;
+  public int Tank.spare() { return spare; }
+  int around(): execution(int Tank.level()) {
+    return proceed() + 1;
+  }
+  void around(): execution(void Tank.fill()) {
+    new Runnable() { public void run() { proceed(); } }.run();
+  }
+  after(): initialization(Tank.new()) || staticinitialization(Tank) || get(int Tank.level) {
+    System.out.println(\"advised \" + thisJoinPoint);
+  }
+}
+";
+    let mut project = farm();
+    project.main_source("farm/Meter.aj", aspect).ajc(&[]);
+    // Only the aspect stays as ajc compiled it.
+    project.javac(&[]).file(
+        "target/classes/META-INF/aop.xml",
+        "<aspectj><aspects><aspect name='farm.Meter'/></aspects><weaver options='-Xlint:ignore'><include within='farm.*'/></weaver></aspectj>",
+    );
+    let mut command = project.jdk.java();
+    command.arg(format!(
+        "-javaagent:{}",
+        maven::artifact(versions::ASPECTJ_WEAVER).display()
+    ));
     command
-        .arg("check")
-        .arg(project.path("module/tests-only.toml"));
-    assert_ends(&capture(&mut command), 0, &["has no main classes"]);
+        .args(project.java().get_args())
+        .current_dir(project.root())
+        .arg("farm.Demo");
+    assert_ends(&capture(&mut command), 0, &["advised"]);
+    assert_no_warning(&project.pickglass("report"));
+
+    project
+        .main_source("farm/Tank.java", &format!("\n{TANK}"))
+        .javac(&[]);
+    assert_ends(
+        &project.pickglass("report"),
+        0,
+        &["changed since the tests ran: farm.Tank\n"],
+    );
+}
+
+#[test]
+fn an_encoding_that_cannot_be_read_costs_only_text_outside_ascii() {
+    let mut project = farm();
+    project.project.encoding = "IBM850".to_owned();
+    assert_no_warning(&project.pickglass("prepare"));
+    project.run_main("farm.Demo");
+    let (before, after) = TANK.split_once("öß").unwrap();
+    let bytes = [before.as_bytes(), b"\x94\xe1", after.as_bytes()].concat();
+    let reported = project
+        .file("src/main/java/farm/Tank.java", bytes)
+        .pickglass("report");
+    assert_ends(
+        &reported,
+        0,
+        &[
+            "cannot read the encoding `IBM850`",
+            "2/5",
+            "return level * 2;",
+        ],
+    );
+    assert_eq!(reported.stderr.matches("warning").count(), 1);
+}
+
+#[test]
+fn a_pattern_that_matches_no_class_is_named_unless_it_is_inherited() {
+    let mut project = measured_farm();
+    project.with_junit().file(
+        "pickglass.toml",
+        "include = ['farm.*', 'fram.**', 'org.opentest4j.ValueWrapper']\nexclude = ['**.Silo', 'Tank']",
+    );
+    let reported = project.pickglass("report");
+    let expected = [
+        "`include` pattern `fram.**`",
+        "`exclude` pattern `Tank`",
+        "pickglass.toml:2",
+    ];
+    assert_ends(&reported, 0, &expected);
+    assert_eq!(reported.output().matches("matches no class").count(), 2);
+
+    project.project.directory = project.path("module");
+    assert_no_warning(&project.pickglass("report"));
+}
+
+#[test]
+fn the_plugins_name_an_encoding_so_that_the_jar_can_read_it() {
+    let shared = "dev/pickglass/plugin/ProjectFile.java";
+    let describe = r#"public class Describe {
+  public static void main(String[] arguments) throws Exception {
+    for (String name : new String[] {"ISO8859_1", "Cp850", "no such"}) {
+      new dev.pickglass.plugin.ProjectFile().encoding(name)
+          .write(java.nio.file.Path.of(name, "project.toml"), java.util.Map.of());
+    }
+  }
+}"#;
+    let text =
+        fs::read_to_string(root().join("maven-plugin/src/shared/java").join(shared)).unwrap();
+    let mut project = Scratch::new();
+    project
+        .main_source(shared, &text)
+        .test_source("Describe.java", describe)
+        .javac(&[]);
+    capture(project.plain_java().arg("Describe")).succeeded();
+    for (given, written) in [
+        ("ISO8859_1", "ISO-8859-1"),
+        ("Cp850", "IBM850"),
+        ("no such", "no such"),
+    ] {
+        let file = project.path(given).join("project.toml");
+        let text = fs::read_to_string(&file).unwrap();
+        assert!(
+            text.contains(&format!("encoding = \"{written}\"")),
+            "{text}"
+        );
+        assert_no_warning(&capture(command_line(jdk()).arg("prepare").arg(&file)));
+    }
 }

@@ -33,6 +33,10 @@ pub(crate) fn check(
         return Ok(Exit::Done);
     }
     let Some(measurement) = measure(project, settings, own_jar)? else {
+        terminal::show(&format!(
+            "Pickglass: nothing to check in {}\n",
+            project.module
+        ));
         return Ok(Exit::Done);
     };
     let report = &measurement.report;

@@ -256,9 +256,12 @@ impl Entry {
 
     /// The error for a key that is none of `valid`.
     pub(crate) fn unknown_key(&self, valid: &[&str]) -> Message {
-        let message =
-            Message::error(format!("unknown key `{}`", self.name)).at(self.key_origin.excerpt(""));
-        suggest(message, &self.key, valid)
+        suggest(self.stray_key(), &self.key, valid)
+    }
+
+    /// The error for a key that does not belong here, with no guess at what was meant.
+    pub(crate) fn stray_key(&self) -> Message {
+        Message::error(format!("unknown key `{}`", self.name)).at(self.key_origin.excerpt(""))
     }
 
     /// The error for a value that its key cannot take.

@@ -17,7 +17,7 @@ pub(crate) fn no_records(project: &Project) -> Message {
         Some(Tool::Maven) => message
             .with_note("either no test ran, or the tests' JVM started without the agent")
             .with_help("Surefire and Failsafe must fork a JVM: `forkCount` cannot be 0")
-            .with_help("if the POM gives them an `<argLine>`, start it with `@{argLine}`"),
+            .with_help("the plugin adds the agent to those two alone, so tests that another plugin runs are not measured"),
         Some(Tool::Gradle) => message
             .with_note("either no test ran, or the tests' JVM started without the agent")
             .with_help(

@@ -55,8 +55,9 @@ pub struct Project {
     pub sources: Vec<PathBuf>,
     /// The tests' class path.
     pub classpath: Vec<PathBuf>,
-    /// Of the sources.
-    pub encoding: &'static Encoding,
+    /// Of the sources; or its name, if we cannot decode it. Java knows more encodings than we do,
+    /// and one that serves only to show text must not stop a build.
+    pub encoding: Result<&'static Encoding, String>,
     /// Overrides of settings: each key without `pickglass.`, and its text.
     pub properties: Vec<(String, String)>,
 }
@@ -127,7 +128,7 @@ impl Project {
             test_classes: path_list("test-classes")?,
             sources: path_list("sources")?,
             classpath: path_list("classpath")?,
-            encoding: find("encoding").map_or(Ok(encoding_rs::UTF_8), read_encoding)?,
+            encoding: encoding_named(find("encoding").map_or(Ok("UTF-8"), Entry::string)?),
             file,
             directory,
             output,
@@ -141,10 +142,12 @@ fn read_tool(entry: &Entry) -> Result<Tool, Message> {
     Ok([Tool::Maven, Tool::Gradle][entry.one_of("tool", &["maven", "gradle"])?])
 }
 
-fn read_encoding(entry: &Entry) -> Result<&'static Encoding, Message> {
-    Encoding::for_label_no_replacement(entry.string()?.as_bytes()).ok_or_else(|| {
-        entry.invalid("the name of an encoding, such as UTF-8, ISO-8859-1 or Shift_JIS")
-    })
+fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
+    // Java puts `x-` before the names that IANA has not registered, as in `x-windows-949`.
+    [name, name.trim_start_matches("x-")]
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+        .ok_or_else(|| name.to_owned())
 }
 
 /// A dotted key means the same with and without quotes, though TOML nests the latter.

@@ -22,6 +22,10 @@ pub(crate) fn report(
 ) -> Result<Exit, Message> {
     settings.unavailable().iter().for_each(terminal::tell);
     let Some(measurement) = measure(project, settings, own_jar)? else {
+        terminal::tell(&Message::note(format!(
+            "{} has no main classes, so Pickglass has nothing to measure",
+            project.module
+        )));
         return Ok(Exit::Done);
     };
     let report = &measurement.report;
@@ -43,6 +47,7 @@ pub(crate) fn report(
     measurement.warnings.iter().for_each(terminal::tell);
     missing_sources(&measurement, &texts)
         .iter()
+        .chain(&undecoded_sources(project, &texts))
         .for_each(terminal::tell);
     terminal::show(&console::summary(
         report,
@@ -85,6 +90,16 @@ fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Message> {
         Ok::<_, io::Error>(())
     };
     write().map_err(|cause| paths::failure("write", path, cause))
+}
+
+fn undecoded_sources(project: &Project, texts: &SourceTexts<'_>) -> Option<Message> {
+    let name = project.encoding.as_ref().err()?;
+    texts.values().any(|text| !text.is_ascii()).then(|| {
+        Message::warning(format!(
+            "Pickglass cannot read the encoding `{name}`, so source text outside ASCII is shown wrongly"
+        ))
+        .with_note("the code is measured all the same")
+    })
 }
 
 fn missing_sources(measurement: &Measurement<'_>, texts: &SourceTexts<'_>) -> Option<Message> {

@@ -118,7 +118,8 @@ impl<'a> Sources<'a> {
 
     fn read(&self, path: &Path) -> Option<Source> {
         let bytes = std::fs::read(path).ok()?;
-        let (text, ..) = self.project.encoding.decode(&bytes);
+        let encoding = self.project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
+        let (text, ..) = encoding.decode(&bytes);
         // JLS 3.4: CR, LF and CR LF each end one line.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Some(Source {

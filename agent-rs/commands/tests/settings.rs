@@ -94,11 +94,30 @@ fn a_project_has_defaults_and_paths_relative_to_its_file() {
     );
     assert_eq!(project.records, [build.path("out/records")]);
     assert_eq!(
-        (project.tool, project.encoding.name()),
+        (project.tool, project.encoding.clone().unwrap().name()),
         (Some(Tool::Gradle), "windows-1252")
     );
     let keys: Vec<_> = project.properties.iter().map(|(key, _)| key).collect();
     assert_eq!(keys, ["check.lines.all", "check.dataflow.all"]);
+}
+
+#[test]
+fn an_encoding_may_have_the_name_that_java_gives_it() {
+    let build = Build::with(&[("project.toml", "format = 1\nencoding = 'x-windows-874'")]);
+    assert_eq!(
+        build.project().unwrap().encoding.unwrap().name(),
+        "windows-874"
+    );
+}
+
+#[test]
+fn a_top_level_key_in_a_table_gets_one_hint() {
+    let build = Build::with(&[(MODULE_SETTINGS, "[check]\nexclude = []")]);
+    let text = build.settings(&[]).unwrap_err().to_string();
+    assert!(
+        text.contains("move it above") && !text.contains("max-unmeasured"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -119,8 +138,8 @@ fn a_wrong_project_file_is_refused_with_its_line() {
         ),
         ("format = 1\ntool = 'mavn'", &["`maven`"]),
         (
-            "format = 1\nencoding = 'Klingon'",
-            &["project.toml:2", "name of an encoding"],
+            "format = 1\nencoding = 850",
+            &["project.toml:2", "must be a string"],
         ),
     ] {
         assert_says(Build::with(&[("project.toml", text)]).project(), parts);

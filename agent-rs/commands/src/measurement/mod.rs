@@ -3,7 +3,9 @@
 mod classes;
 mod gaps;
 mod sections;
+mod stale;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -13,8 +15,9 @@ use pickglass_report::{Draft, Id, Report};
 
 use self::classes::Classes;
 use self::gaps::Gaps;
+use crate::scope::Pattern;
 use crate::sources::Sources;
-use crate::{Analysis, Message, Project, Scope, Settings, empty_run, terminal};
+use crate::{Analysis, Message, Project, Scope, Settings, empty_run};
 
 pub(crate) struct Measurement<'a> {
     pub(crate) report: Report,
@@ -22,7 +25,7 @@ pub(crate) struct Measurement<'a> {
     pub(crate) warnings: Vec<Message>,
 }
 
-/// `None`, after saying so, for a module that has no code of its own.
+/// `None` for a module that has no code of its own.
 pub(crate) fn measure<'a>(
     project: &'a Project,
     settings: &Settings,
@@ -31,14 +34,11 @@ pub(crate) fn measure<'a>(
     let scope = Scope::open(project, settings)?;
     let mut run = pickglass_record::read(&project.records)
         .map_err(|error| Message::error(error.to_string()))?;
+    let idle_patterns = idle_patterns(project, settings, &scope, &run);
     let classes = Classes::gather(project, &scope, &mut run, own_jar);
     if run.classes.is_empty() && classes.is_empty() {
         // A build tool knows where its classes are, so this is a module of tests or resources alone.
         if project.tool.is_some() && scope.main_classes().names().next().is_none() {
-            terminal::tell(&Message::note(format!(
-                "{} has no main classes, so Pickglass has nothing to measure",
-                project.module
-            )));
             return Ok(None);
         }
         return Err(empty_run::no_class_in_scope(project, settings));
@@ -51,6 +51,8 @@ pub(crate) fn measure<'a>(
     }
 
     let mut warnings = damaged_records(&run);
+    warnings.extend(stale::warning(&run, &scope));
+    warnings.extend(idle_patterns);
     let analyses = probed_analyses(settings, &run, &mut warnings)?;
     let sources = Sources::new(project);
     let (files, unreadable) = classes.parse(&run);
@@ -139,6 +141,28 @@ fn damaged_records(run: &Run) -> Vec<Message> {
     damage
         .map(|title| {
             Message::warning(title).with_help("only the part before counts; run the tests again")
+        })
+        .collect()
+}
+
+/// Needs the whole run, before the classes that the settings leave out are taken from it.
+fn idle_patterns(project: &Project, settings: &Settings, scope: &Scope, run: &Run) -> Vec<Message> {
+    let dependencies = LazyCell::new(|| scope.dependencies(project));
+    let matches_a_class = |pattern: &Pattern| {
+        let recorded = run.classes.iter().map(|class| class.name.as_str());
+        let mut known = scope.main_classes().names().chain(recorded);
+        known.any(|name| pattern.matches(name))
+            || (dependencies.names())
+                .any(|name| pattern.matches(name) && !scope.test_classes().contains(name))
+    };
+    [("include", &settings.include), ("exclude", &settings.exclude)]
+        .into_iter()
+        .flat_map(|(key, filters)| filters.iter().map(move |filter| (key, filter)))
+        .filter(|(_, filter)| !filter.inherited && !matches_a_class(&filter.pattern))
+        .map(|(key, filter)| {
+            Message::warning(format!("the `{key}` pattern `{}` matches no class that could be measured", filter.text))
+                .at(filter.origin.excerpt(""))
+                .with_help("correct or remove it; `com.acme.*` is one package, and `com.acme.**` takes in its subpackages")
         })
         .collect()
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use zip::ZipArchive;
 
 use crate::{Message, paths};
@@ -15,6 +15,7 @@ use crate::{Message, paths};
 pub struct ClassIndex {
     roots: Vec<Root>,
     classes: FxHashMap<String, Location>,
+    repeated: FxHashSet<String>,
 }
 
 #[derive(Debug)]
@@ -83,6 +84,9 @@ impl ClassIndex {
                 continue;
             };
             let name = name.to_owned();
+            if self.contains(&name) {
+                self.repeated.insert(name.clone());
+            }
             let location = Location {
                 root: self.roots.len() - 1,
                 release,
@@ -102,6 +106,11 @@ impl ClassIndex {
     /// Names here are internal ones: `kettle/Kettle$Lid`.
     pub fn contains(&self, name: &str) -> bool {
         self.classes.contains_key(name)
+    }
+
+    /// Whether several roots, or several releases in one, have a class of this name.
+    pub(crate) fn has_alternatives(&self, name: &str) -> bool {
+        self.repeated.contains(name)
     }
 
     /// In no particular order.

@@ -8,6 +8,7 @@ use std::io;
 pub use index::ClassIndex;
 pub(crate) use pattern::Pattern;
 
+use crate::settings::Filter;
 use crate::{Message, Project, Settings};
 
 /// Packages that no `include` reaches, since the probes themselves run on them.
@@ -30,8 +31,8 @@ pub enum Membership {
 pub struct Scope {
     main: ClassIndex,
     tests: ClassIndex,
-    include: Vec<Pattern>,
-    exclude: Vec<Pattern>,
+    include: Vec<Filter>,
+    exclude: Vec<Filter>,
 }
 
 impl Scope {
@@ -81,6 +82,15 @@ impl Scope {
         &self.tests
     }
 
+    /// The classes of the class path, which only `include` can bring into scope.
+    pub(crate) fn dependencies(&self, project: &Project) -> ClassIndex {
+        if self.include.is_empty() {
+            ClassIndex::default()
+        } else {
+            ClassIndex::open_class_path(&project.classpath)
+        }
+    }
+
     /// The measured classes on disk for which `wanted` holds, with their bytes, sorted by name.
     /// `include` can reach into the class path, so that is searched too.
     pub fn read_measured(
@@ -88,11 +98,7 @@ impl Scope {
         project: &Project,
         wanted: impl Fn(&str) -> bool,
     ) -> Vec<(String, io::Result<Vec<u8>>)> {
-        let dependencies = if self.include.is_empty() {
-            ClassIndex::default()
-        } else {
-            ClassIndex::open_class_path(&project.classpath)
-        };
+        let dependencies = self.dependencies(project);
         let own = self.main.names().map(|name| (name, &self.main));
         let others = dependencies
             .names()
@@ -120,8 +126,8 @@ impl Scope {
     }
 }
 
-fn any_matches(patterns: &[Pattern], name: &str) -> bool {
-    patterns.iter().any(|pattern| pattern.matches(name))
+fn any_matches(filters: &[Filter], name: &str) -> bool {
+    filters.iter().any(|filter| filter.pattern.matches(name))
 }
 
 /// The class that an around closure was made for. The load-time weaver's closures are in no folder.

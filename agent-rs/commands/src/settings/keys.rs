@@ -2,7 +2,7 @@
 
 use pickglass_report::Id;
 
-use super::{Analysis, Ignore, Limit, Settings};
+use super::{Analysis, Filter, Ignore, Limit, Settings};
 use crate::Message;
 use crate::document::Entry;
 use crate::scope::Pattern;
@@ -38,8 +38,8 @@ impl Settings {
         for entry in table.table()? {
             match entry.key.as_str() {
                 "analyses" => self.analyses = Some(analyses(entry)?),
-                "include" => self.include = patterns(entry)?,
-                "exclude" => self.exclude = patterns(entry)?,
+                "include" => self.include = filters(entry, inherited)?,
+                "exclude" => self.exclude = filters(entry, inherited)?,
                 "skip" => self.skip = entry.boolean()?,
                 "check" => self.apply_check(entry)?,
                 "mutation" => {
@@ -50,11 +50,9 @@ impl Settings {
                 key if key == "max-unmeasured"
                     || SCORES.iter().any(|(analysis, _)| *analysis == key) =>
                 {
-                    return Err(Message::error(format!("unknown key `{key}`"))
-                        .at(entry.key_origin.excerpt(""))
-                        .with_help(format!(
-                            "the nearest valid one is `check.{key}`, under `[check]`"
-                        )));
+                    return Err(entry.stray_key().with_help(format!(
+                        "the nearest valid one is `check.{key}`, under `[check]`"
+                    )));
                 }
                 _ => return Err(entry.unknown_key(TOP_KEYS)),
             }
@@ -125,14 +123,13 @@ impl Settings {
 
 /// A top-level key added at the end of a file lands in the last table, which is easy to overlook.
 fn unknown_in_table(entry: &Entry, valid: &[&str]) -> Message {
-    let message = entry.unknown_key(valid);
     if TOP_KEYS.contains(&entry.key.as_str()) {
-        message.with_help(format!(
+        entry.stray_key().with_help(format!(
             "`{}` is a top-level key: move it above the first `[table]`",
             entry.key
         ))
     } else {
-        message
+        entry.unknown_key(valid)
     }
 }
 
@@ -151,14 +148,21 @@ fn analyses(entry: &Entry) -> Result<Vec<Analysis>, Message> {
     Ok(chosen)
 }
 
-fn patterns(entry: &Entry) -> Result<Vec<Pattern>, Message> {
+fn filters(entry: &Entry, inherited: bool) -> Result<Vec<Filter>, Message> {
     (entry.list()?.iter())
         .map(|item| {
-            Pattern::new(item.string()?.trim()).ok_or_else(|| {
+            let text = item.string()?.trim();
+            let pattern = Pattern::new(text).ok_or_else(|| {
                 item.invalid("a list of class names with dots, such as `com.acme.**`")
                     .with_note(
                         "`*` stands for part of one name, and `**` for any number of packages",
                     )
+            })?;
+            Ok(Filter {
+                pattern,
+                text: text.to_owned(),
+                origin: item.origin.clone(),
+                inherited,
             })
         })
         .collect()

@@ -59,6 +59,16 @@ pub(crate) struct Limit {
     pub(crate) origin: Origin,
 }
 
+/// One item of `include` or `exclude`.
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    pub(crate) pattern: Pattern,
+    pub(crate) text: String,
+    pub(crate) origin: Origin,
+    /// As [`Ignore::inherited`].
+    pub(crate) inherited: bool,
+}
+
 /// One `[[ignore]]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Ignore {
@@ -78,8 +88,8 @@ pub struct Settings {
     analyses: Option<Vec<Analysis>>,
     /// Whether there is a `[mutation]` table.
     mutation: bool,
-    pub(crate) include: Vec<Pattern>,
-    pub(crate) exclude: Vec<Pattern>,
+    pub(crate) include: Vec<Filter>,
+    pub(crate) exclude: Vec<Filter>,
     /// By the score's name in `summary`, such as `dataflow.all`.
     pub(crate) thresholds: BTreeMap<String, Limit>,
     pub(crate) max_unmeasured: Option<Limit>,

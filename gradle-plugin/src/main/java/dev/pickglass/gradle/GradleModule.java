@@ -64,7 +64,7 @@ public abstract class GradleModule {
         .paths("test-classes", existing(testClasses.toList()))
         .paths("sources", existing(getSources().getFiles()))
         .paths("classpath", runs.stream().flatMap(run -> run.classPath().stream()).toList())
-        .text("encoding", getEncoding().getOrElse("UTF-8"))
+        .encoding(getEncoding().getOrElse("UTF-8"))
         .write(file, getBuildProperties().get());
   }
 

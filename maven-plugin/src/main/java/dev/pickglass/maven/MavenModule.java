@@ -49,7 +49,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .paths("test-classes", List.of(new File(project.getBuild().getTestOutputDirectory())))
         .paths("sources", layout.sources())
         .paths("classpath", layout.testClassPath())
-        .text("encoding", properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
+        .encoding(properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
         .write(projectFile(), properties());
   }
 

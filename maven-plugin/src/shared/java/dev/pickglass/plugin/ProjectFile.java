@@ -2,6 +2,7 @@ package dev.pickglass.plugin;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -31,6 +32,16 @@ public final class ProjectFile {
   public ProjectFile text(String key, String value) {
     keys.append(key).append(" = ").append(quote(value)).append('\n');
     return this;
+  }
+
+  /** The sources' encoding, by its canonical name: the jar does not know Java's aliases. */
+  public ProjectFile encoding(String name) {
+    try {
+      return text("encoding", Charset.forName(name).name());
+    } catch (IllegalArgumentException unknown) {
+      // The compiler may run on another JDK. If the jar cannot read it either, the report says so.
+      return text("encoding", name);
+    }
   }
 
   public ProjectFile path(String key, File value) {
