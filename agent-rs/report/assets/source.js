@@ -1,6 +1,6 @@
 // A source file with its marks, and the panel that shows the chosen def or use.
 
-/** The browser lays out only the blocks in sight, so that a file of any length opens at once. */
+/** Rows are made and laid out a block at a time, so that a file of any length opens at once. */
 const LINES_IN_BLOCK = 50;
 
 /**
@@ -8,7 +8,7 @@ const LINES_IN_BLOCK = 50;
  * @property {number} file
  * @property {HTMLElement} root
  * @property {HTMLElement} panel
- * @property {Map<number, HTMLElement>} rows By line.
+ * @property {(line: number) => HTMLElement | undefined} rowAt
  * @property {Pair[]} pairs Those with an end in this file.
  * @property {HTMLElement[]} flagged The rows that the present choice marks.
  */
@@ -55,6 +55,40 @@ function sourceRow(place, tokens, mark, chips) {
 }
 
 /**
+ * Makes a block's rows when they are first needed, and the rest afterwards, for the browser's own search.
+ * @param {number[]} lines
+ * @param {(line: number) => HTMLElement} makeRow
+ */
+function gradualRows(lines, makeRow) {
+  const blocks = Array.from({ length: Math.ceil(lines.length / LINES_IN_BLOCK) }, () => element("div", { class: "block" }));
+  const code = element("div", { class: "card code" }, blocks);
+  const fill = (/** @type {number} */ index) => {
+    if (blocks[index]?.firstChild !== null) return;
+    blocks[index].append(...lines.slice(index * LINES_IN_BLOCK, (index + 1) * LINES_IN_BLOCK).map(makeRow));
+  };
+  const fillFrom = (/** @type {number} */ index) => {
+    fill(index);
+    if (index + 1 < blocks.length) setTimeout(() => code.isConnected && fillFrom(index + 1));
+  };
+  const sight = new IntersectionObserver((entries) => {
+    for (const { isIntersecting, target } of entries) if (isIntersecting) fill(blocks.findIndex((block) => block === target));
+  });
+  blocks.forEach((block) => sight.observe(block));
+  fillFrom(0);
+
+  const positions = new Map(lines.map((line, position) => [line, position]));
+  const rowAt = (/** @type {number} */ line) => {
+    const position = positions.get(line);
+    if (position === undefined) return undefined;
+    const index = Math.floor(position / LINES_IN_BLOCK);
+    // Its neighbours may come into sight with it, and must not move it afterwards.
+    [index - 1, index, index + 1].forEach(fill);
+    return /** @type {HTMLElement} */ (blocks[index].children[position % LINES_IN_BLOCK]);
+  };
+  return { code, rowAt };
+}
+
+/**
  * @param {number} file
  * @returns {OpenFile}
  */
@@ -74,12 +108,7 @@ function renderFile(file) {
   // Marked lines are shown even where the source is missing or has become shorter.
   const tokens = text === null ? [] : tokenize(text);
   const lines = [...new Set([...tokens.map((_, index) => index + 1), ...marks.keys(), ...chips.keys()])].sort((a, b) => a - b);
-  const rows = new Map(lines.map((line) => [line, sourceRow([file, line], tokens[line - 1] ?? [], marks.get(line), chips.get(line) ?? [])]));
-  const code = element("div", { class: "card code" });
-  const ordered = [...rows.values()];
-  for (let start = 0; start < ordered.length; start += LINES_IN_BLOCK) {
-    code.append(element("div", { class: "block" }, ordered.slice(start, start + LINES_IN_BLOCK)));
-  }
+  const { code, rowAt } = gradualRows(lines, (line) => sourceRow([file, line], tokens[line - 1] ?? [], marks.get(line), chips.get(line) ?? []));
 
   const { name, summary, id } = overview.files[file];
   const gaps = overview.unmeasured.filter((item) => item.at.file === name).length;
@@ -93,7 +122,7 @@ function renderFile(file) {
     gaps > 0 && element("p", { class: "notice" }, "⚠ ", linkTo({ view: "unmeasured" }, `${counted(gaps, "item")} in this file could not be measured.`)),
     element("div", { class: "columns" }, code, panel),
   );
-  return { file, root, panel, rows, pairs, flagged: [] };
+  return { file, root, panel, rowAt, pairs, flagged: [] };
 }
 
 function legend() {
@@ -141,7 +170,7 @@ function showSource(view, route) {
   open.panel.scrollTop = 0;
   if (hadFocus || pairs.length > 0) open.panel.focus({ preventScroll: true });
 
-  const row = open.rows.get(line);
+  const row = open.rowAt(line);
   const top = row?.getBoundingClientRect().top ?? 0;
   if (top < 70 || top > window.innerHeight - 40) row?.scrollIntoView({ block: "center" });
 }
@@ -174,7 +203,7 @@ function flagRows(open, line, pairs, end) {
     row.querySelectorAll(".badge").forEach((flag) => flag.remove());
   }
   const flag = (/** @type {number} */ number, /** @type {string} */ style) => {
-    const row = open.rows.get(number);
+    const row = open.rowAt(number);
     row?.classList.add(style);
     if (row) open.flagged.push(row);
     return row;

@@ -77,6 +77,9 @@ async function largeReport(seen) {
   seen.testRows = findAll("tbody tr").length;
   await follow("td a");
   await follow("td a[href*='def=']");
+  seen.rowsAreDeferred = findAll(".row").length < 500;
+  while (findAll(".block:empty").length > 0) await new Promise((resolve) => setTimeout(resolve));
+  seen.rowsAtLast = findAll(".row").length;
   const { top, bottom } = findAll(".chosen")[0].getBoundingClientRect();
   seen.chosenIsInSight = top > 0 && bottom < window.innerHeight && window.scrollY > 0;
   const [first] = findAll("#panel .pair");

@@ -188,7 +188,7 @@ fn a_large_report_is_compact_and_shown_a_little_at_a_time() {
     // Sources take 7.2 MB and test names 3 MB. A million test ids alone would take 19 MB.
     assert!(page.len() < 15_000_000, "{} bytes", page.len());
     if pickglass_testkit::full() {
-        let expected = json!({ "errors": [], "testsParsedAtFirst": false, "testRows": 200, "chosenIsInSight": true, "testsOfFirstUse": 5, "more": "Show more (245 left)" });
+        let expected = json!({ "errors": [], "testsParsedAtFirst": false, "testRows": 200, "rowsAreDeferred": true, "rowsAtLast": 500, "chosenIsInSight": true, "testsOfFirstUse": 5, "more": "Show more (245 left)" });
         assert_eq!(drive(&page, "largeReport"), expected);
     }
 }
