@@ -44,9 +44,10 @@ impl Sites {
             let found = found.unwrap_or_default();
             for access in &found {
                 let sites = &mut by_variable[access.variable.0 as usize];
-                let position = program.position(method, access.at);
-                sites.definitions.extend(position.filter(|_| access.writes));
-                sites.uses.extend(position.filter(|_| access.reads));
+                sites
+                    .definitions
+                    .extend(program.write_position(method, access));
+                sites.uses.extend(program.read_position(method, access));
                 sites.methods.push(method);
             }
             accesses.push(found);
@@ -60,14 +61,11 @@ impl Sites {
         }
         let number = |method, access: Access| {
             let sites = &by_variable[access.variable.0 as usize];
-            let index = |all: &[Position]| {
-                all.binary_search(&program.position(method, access.at)?)
-                    .ok()
-            };
+            let index = |all: &[Position], own: Option<Position>| all.binary_search(&own?).ok();
             Site {
                 access,
-                definition: index(&sites.definitions).filter(|_| access.writes),
-                used: index(&sites.uses).filter(|_| access.reads),
+                definition: index(&sites.definitions, program.write_position(method, &access)),
+                used: index(&sites.uses, program.read_position(method, &access)),
             }
         };
         let by_method = (program.methods().zip(accesses))

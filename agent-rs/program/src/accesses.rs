@@ -2,7 +2,10 @@
 
 use pickglass_classfile::{InstructionIndex, MemberRef};
 
-use crate::{Accessor, Error, MethodId, Program, Route, Shape, Touch, VariableId, field_touches};
+use crate::mentions::Mentions;
+use crate::{
+    Accessor, Error, MethodId, Position, Program, Route, Shape, Touch, VariableId, field_touches,
+};
 
 /// ajc chains at most three accessors; a longer chain is a cycle.
 const MAX_CHAIN: usize = 8;
@@ -60,6 +63,33 @@ impl<'a> Program<'a> {
         }
         accesses.sort_by_key(|access| access.at);
         Ok(accesses)
+    }
+
+    /// Where the author named the variable, if the access reads it.
+    pub fn read_position(&self, method: MethodId, access: &Access) -> Option<Position> {
+        (access.reads).then(|| self.mention(method, access, Mentions::read))?
+    }
+
+    /// Where the author named the variable, if the access writes it.
+    pub fn write_position(&self, method: MethodId, access: &Access) -> Option<Position> {
+        (access.writes).then(|| self.mention(method, access, Mentions::write))?
+    }
+
+    fn mention(
+        &self,
+        method: MethodId,
+        access: &Access,
+        find: fn(&Mentions, &str, u32) -> Option<u32>,
+    ) -> Option<Position> {
+        let Position { member, line } = self
+            .position(method, access.at)
+            .or_else(|| self.position(method, access.fetch))?;
+        let mentions = self.mentions(self[member].class);
+        let named = mentions.and_then(|mentions| find(mentions, self[access.variable].name, line));
+        Some(Position {
+            member,
+            line: named.unwrap_or(line),
+        })
     }
 
     fn field_touched(&self, method: MethodId, touch: &Touch<'a>) -> Option<(MemberRef<'a>, Mode)> {

@@ -13,6 +13,7 @@ mod hierarchy;
 mod hosts;
 pub mod idioms;
 mod members;
+mod mentions;
 mod model;
 mod outline;
 mod shape;

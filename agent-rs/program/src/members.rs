@@ -153,11 +153,15 @@ impl Program<'_> {
         let parts =
             parts.filter(|&m| self[m].member == Some(member) && self[m].shape != Shape::Lambda);
         // Only a closing brace or a `return` statement gives the instruction a line of its own.
+        // After advice turns it into a jump.
+        let is_woven = self[self[id].class].is_woven;
         let ends = parts
             .filter_map(|part| self[part].code.as_ref())
             .flat_map(|code| {
-                let returns =
-                    |at| matches!(code.instructions.get(at), Some(Instruction::Return(_)));
+                let returns = move |at| match code.instructions.get(at) {
+                    Some(Instruction::Goto(_) | Instruction::Nop) => is_woven,
+                    other => matches!(other, Some(Instruction::Return(_))),
+                };
                 let entries = code
                     .lines
                     .iter()

@@ -3,14 +3,17 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use pickglass_classfile::{self as classfile, ClassFile, Code, InstructionIndex};
+use pickglass_classfile::{
+    self as classfile, ClassFile, Code, InnerClass, Instruction, InstructionIndex,
+};
 use rustc_hash::FxHashMap;
 
 use crate::members::Members;
+use crate::mentions::Mentions;
 use crate::outline::Outline;
 use crate::shape::is_aspect;
-use crate::variables::Variables;
-use crate::{MemberId, Shape};
+use crate::variables::{Variables, is_weavers_field};
+use crate::{MemberId, Shape, is_accessor_name};
 
 /// The text of source files, for the few lines that class files do not hold.
 pub trait SourceText: Sync {
@@ -40,6 +43,7 @@ pub struct Class<'a> {
     pub is_woven: bool,
     methods: Range<u32>,
     outline: OnceLock<Option<Outline>>,
+    mentions: OnceLock<Option<Mentions>>,
 }
 
 impl Class<'_> {
@@ -47,14 +51,23 @@ impl Class<'_> {
         self.methods.clone().map(MethodId)
     }
 
+    /// Whether it is a private nested class.
+    pub fn is_private(&self) -> bool {
+        self.nesting()
+            .is_some_and(|entry| entry.access.is_private())
+    }
+
     /// The name that the source gives it. `None` for an anonymous class.
     pub(crate) fn simple_name(&self) -> Option<&str> {
-        let name = self.file.name();
-        let nested = self.file.inner_classes().unwrap_or_default();
-        match nested.iter().find(|entry| entry.inner == name) {
+        match self.nesting() {
             Some(entry) => entry.simple_name,
-            None => name.rsplit('/').next(),
+            None => self.file.name().rsplit('/').next(),
         }
+    }
+
+    fn nesting(&self) -> Option<InnerClass<'_>> {
+        let mut entries = self.file.inner_classes().ok()?.into_iter();
+        entries.find(|entry| entry.inner == self.file.name())
     }
 }
 
@@ -144,6 +157,7 @@ impl<'a> Program<'a> {
             is_woven: is_woven(file),
             methods: first..self.methods.len() as u32,
             outline: OnceLock::new(),
+            mentions: OnceLock::new(),
         });
     }
 
@@ -183,12 +197,48 @@ impl<'a> Program<'a> {
         self.method_at(class, found.index().0)
     }
 
-    /// The line of an instruction, in its member's file. The weaver gives its own code line 1.
-    pub fn line(&self, method: MethodId, at: InstructionIndex) -> Option<u32> {
-        let method = &self[method];
-        let line = method.code.as_ref()?.line(at);
-        let line = line.filter(|&line| line > u16::from(self[method.class].is_woven));
+    /// The line of an instruction, in its member's file.
+    pub fn line(&self, id: MethodId, at: InstructionIndex) -> Option<u32> {
+        let method = &self[id];
+        let line = method.code.as_ref()?.line(at).filter(|&line| match line {
+            0 => false,
+            1 => !self[method.class].is_woven || self.is_on_first_line(id, at),
+            _ => true,
+        });
         method.source_line.or(line.map(u32::from))
+    }
+
+    /// The weaver gives its own code line 1. But that code touches none of the author's fields,
+    /// and ajc notes the line on which each of the author's members is declared.
+    fn is_on_first_line(&self, id: MethodId, at: InstructionIndex) -> bool {
+        let method = &self[id];
+        let member = |index| method.info.pool().member(index).ok();
+        let touches_field = method.code.as_ref().is_some_and(|code| match code[at] {
+            Instruction::Field { index, .. } => {
+                member(index).is_some_and(|field| !is_weavers_field(field.name))
+            }
+            Instruction::Invoke { index, .. } => {
+                member(index).is_some_and(|call| is_accessor_name(call.name))
+            }
+            _ => false,
+        });
+        let is_declared_there = |each: MethodId| {
+            let declaration = self[each]
+                .info
+                .attribute("org.aspectj.weaver.MethodDeclarationLineNumber");
+            declaration.is_some_and(|attribute| attribute.data.starts_with(&1u32.to_be_bytes()))
+        };
+        let is_misplaced = matches!(method.shape, Shape::PointcutTest);
+        !is_misplaced
+            && (touches_field
+                || is_declared_there(id)
+                || method.host.is_some_and(is_declared_there))
+    }
+
+    pub(crate) fn mentions(&self, class: ClassIndex) -> Option<&Mentions> {
+        let class = &self[class];
+        let read = || Some(Mentions::new(self.sources.text(class.source.as_ref()?)?));
+        class.mentions.get_or_init(read).as_ref()
     }
 
     pub(crate) fn outline(&self, class: ClassIndex) -> Option<&Outline> {

@@ -4,6 +4,8 @@
 pub(crate) struct Token<'a> {
     /// A word, one punctuation mark, or `"` for any string or character literal.
     pub text: &'a str,
+    /// The offset in the source.
+    pub start: usize,
     pub line: u32,
 }
 
@@ -45,7 +47,8 @@ pub(crate) fn tokens(source: &str) -> Vec<Token<'_>> {
             }
             first.len_utf8()
         };
-        found.extend(text.map(|text| Token { text, line }));
+        let start = source.len() - rest.len();
+        found.extend(text.map(|text| Token { text, start, line }));
         line += line_breaks(&rest[..length]);
         rest = &rest[length..];
     }

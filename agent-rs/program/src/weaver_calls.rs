@@ -4,6 +4,7 @@ use pickglass_classfile::{FieldType, MemberRef};
 
 const RUNTIME: &str = "org/aspectj/runtime/";
 pub(crate) const CLOSURE: &str = "org/aspectj/runtime/internal/AroundClosure";
+const JOIN_POINT: &str = "org/aspectj/lang/JoinPoint";
 const PROCEEDING_JOIN_POINT: &str = "org/aspectj/lang/ProceedingJoinPoint";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,12 @@ pub enum WeaverCall {
     Proceed,
     /// Gives back a `ProceedingJoinPoint` for the closure that it is called on.
     LinkClosure,
-    /// Makes join point objects, counts control flows, binds aspects, boxes values.
+    /// Takes the static part, `this`, the target and the arguments.
+    MakeJoinPoint,
+    /// Advice asks its join point for the executing object.
+    GetThis,
+    GetTarget,
+    /// Counts control flows, binds aspects, boxes values.
     Bookkeeping,
 }
 
@@ -38,6 +44,11 @@ impl WeaverCall {
                 Some(Self::LinkClosure)
             }
             "aspectOf" if call.descriptor.ends_with(&format!(")L{owner};")) => Some(Self::AspectOf),
+            "makeJP" if owner.starts_with(RUNTIME) => Some(Self::MakeJoinPoint),
+            "getThis" if matches!(owner, JOIN_POINT | PROCEEDING_JOIN_POINT) => Some(Self::GetThis),
+            "getTarget" if matches!(owner, JOIN_POINT | PROCEEDING_JOIN_POINT) => {
+                Some(Self::GetTarget)
+            }
             "hasAspect" => Some(Self::Bookkeeping),
             _ => (owner.starts_with(RUNTIME) || crate::closure_number(owner).is_some())
                 .then_some(Self::Bookkeeping),

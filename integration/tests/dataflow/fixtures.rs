@@ -122,7 +122,7 @@ impl Fixtures {
             }
         }
         // The driver loads the classes itself, afresh for each round.
-        let mut driven = self.types(&["\npublic class "]);
+        let mut driven = self.types(&["\npublic class ", "; public class "]);
         driven.retain(|name| !aspects.contains(name));
         let classpath = self
             .scratch

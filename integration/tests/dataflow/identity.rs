@@ -8,6 +8,10 @@ const COUNTER: &str = "public class Counter {
   /*fields*/
   int count = 1;
   /*members*/
+  Counter(long start) {
+    count = 7;
+  }
+  Counter(char unused) {}
   Runnable later() {
     return new Runnable() {
       int runs;
@@ -22,13 +26,14 @@ const COUNTER: &str = "public class Counter {
 }";
 const WATCH: &str = "public aspect Watch {
   /*advice*/
+  after(): execution(Counter.new(long)) {}
   void around(Counter counter): execution(* step()) && this(counter) {
     counter.count = 0;
     proceed(counter);
   }
 }";
 const MAIN: &str =
-    "public class Main { public static void main(String[] none) { new Counter().step(); } }";
+    "public class Main { public static void main(String[] none) { new Counter(1L).step(); } }";
 
 /// By id, the variable and the text of the def's and the use's lines.
 fn associations(edits: &[(&str, &str)]) -> BTreeMap<String, String> {
@@ -71,10 +76,15 @@ fn ids_survive_new_fields_constructors_lambdas_classes_and_advice() {
         ("/*fields*/", "int other = 2;\n"),
         (
             "/*members*/",
-            "Counter() {\n}\n Counter(int n) {\n}\n Object first() {\n Runnable r = () -> {};\n return new Object() {};\n }",
+            "Counter() {\n}\n Counter(int n) {\n count = n;\n}\n Object first() {\n Runnable r = () -> {};\n return new Object() {};\n }",
         ),
         ("/*advice*/", "before(): execution(* first()) {}\n"),
     ]);
-    assert_eq!(before.len(), 5, "{before:#?}");
-    assert_eq!(before, after);
+    assert_eq!(before.len(), 6, "{before:#?}");
+    assert!(
+        before
+            .iter()
+            .all(|(id, lines)| after.get(id) == Some(lines)),
+        "{before:#?}\n{after:#?}"
+    );
 }

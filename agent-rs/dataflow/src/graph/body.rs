@@ -10,6 +10,7 @@ use pickglass_program::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::objects::{FieldId, Fields, MAX_PATH};
+use super::targets::Targets;
 use super::{Base, Object};
 
 /// For each instruction that gives a value, those that take it, with the operand's slot.
@@ -26,6 +27,10 @@ pub struct Body<'a> {
     pub pool: &'a ConstantPool<'a>,
     pub values: Values,
     pub links: FxHashMap<InstructionIndex, Link>,
+    /// A join point's `this` and its target, which count as its fields.
+    pub join_point_fields: [FieldId; 2],
+    /// The calls that return their receiver.
+    fluent_calls: FxHashSet<InstructionIndex>,
     consumers: OnceCell<Consumers>,
 }
 
@@ -42,6 +47,7 @@ impl<'a> Body<'a> {
         program: &'a Program<'a>,
         method: MethodId,
         flow: &Flow,
+        targets: &mut Targets<'a, '_>,
         fields: &mut Fields<'a>,
     ) -> Option<Self> {
         let (code, pool) = (program[method].code.as_ref()?, program[method].info.pool());
@@ -52,8 +58,15 @@ impl<'a> Body<'a> {
             pool,
             values: Values::new(code, pool, flow).ok()?,
             links: FxHashMap::default(),
+            join_point_fields: ["this", "target"].map(|name| fields.id(("", name, None))),
+            fluent_calls: FxHashSet::default(),
             consumers: OnceCell::new(),
         };
+        let is_fluent = |&at: &InstructionIndex| {
+            body.call_at(at)
+                .is_some_and(|(kind, call)| targets.returns_receiver(kind, call))
+        };
+        body.fluent_calls = code.iter().map(|(at, _)| at).filter(is_fluent).collect();
         body.find_links(fields);
         Some(body)
     }
@@ -135,16 +148,23 @@ impl<'a> Body<'a> {
                             writes,
                         })
                     }),
-                (_, Some((_, call))) if WeaverCall::of(call) == Some(WeaverCall::AspectOf) => {
-                    let aspect = MethodDescriptor::parse(call.descriptor)
-                        .and_then(|parsed| parsed.result()?.class_name());
-                    let field = fields.id((call.owner, "", aspect));
+                (_, Some((_, call))) => WeaverCall::of(call).and_then(|weavers| {
+                    let field = match weavers {
+                        WeaverCall::AspectOf => {
+                            let aspect = MethodDescriptor::parse(call.descriptor)?.result()?;
+                            fields.id((call.owner, "", aspect.class_name()))
+                        }
+                        WeaverCall::GetThis => self.join_point_fields[0],
+                        WeaverCall::GetTarget => self.join_point_fields[1],
+                        _ => return None,
+                    };
+                    let is_static = self.values.operands(at).is_empty();
                     Some(Link {
                         field,
-                        is_static: call.descriptor.starts_with("()"),
+                        is_static,
                         writes: false,
                     })
-                }
+                }),
                 _ => None,
             };
             self.links.extend(link.map(|link| (at, link)));
@@ -173,10 +193,6 @@ impl<'a> Body<'a> {
         }
     }
 
-    pub fn objects(&self, values: &[ValueId]) -> Vec<Option<Object>> {
-        values.iter().map(|&value| self.object(value, 0)).collect()
-    }
-
     /// The object whose field an instruction names.
     pub fn holder(&self, at: InstructionIndex, is_static: bool, depth: usize) -> Option<Object> {
         match is_static {
@@ -185,7 +201,13 @@ impl<'a> Body<'a> {
         }
     }
 
-    pub fn object(&self, value: ValueId, depth: usize) -> Option<Object> {
+    pub fn object(&self, mut value: ValueId, depth: usize) -> Option<Object> {
+        while let Some(call) = self
+            .producer(value)
+            .filter(|at| self.fluent_calls.contains(at))
+        {
+            value = *self.values.operands(call).first()?;
+        }
         let value = self.values.identity(value);
         match self.values.source(value) {
             Source::Parameter(slot) => Some(Object::at(Base::Parameter(slot))),

@@ -46,7 +46,7 @@ pub fn build<'a>(
     let mut builder = Builder {
         program,
         method: id,
-        body: Body::new(program, id, &flow, fields)?,
+        body: Body::new(program, id, &flow, targets, fields)?,
         bootstraps,
         sites,
         targets,
@@ -199,9 +199,11 @@ impl<'a> Builder<'a, '_, '_> {
         let made = is_virtual.then(|| self.body.allocated_class(operands[0]));
         let owner = made.flatten().unwrap_or(member.owner);
         let member = MemberRef { owner, ..member };
-        let mut call = self
-            .targets
-            .call(kind, member, self.body.objects(&operands));
+        let mut call = self.targets.call(
+            kind,
+            member,
+            self.body.bindings(operands.iter().copied().map(Some)),
+        );
         if call.targets.is_empty() {
             return self.steps.push(Step::Raise(Exception::implicit(None)));
         }
@@ -254,10 +256,9 @@ impl<'a> Builder<'a, '_, '_> {
         let (_, kind, member) = self
             .lambda(at)
             .filter(|(_, kind, _)| *kind != HandleKind::NewInvokeSpecial)?;
-        let arguments = self
-            .body
-            .objects(&[self.body.values.operands(at), arguments].concat());
-        let call = self.targets.call(invoke_kind(kind), member, arguments);
+        let arguments = self.body.values.operands(at).iter().chain(arguments);
+        let bindings = self.body.bindings(arguments.copied().map(Some));
+        let call = self.targets.call(invoke_kind(kind), member, bindings);
         (!call.targets.is_empty()).then(|| self.push_call(call))
     }
 }

@@ -53,6 +53,7 @@ impl Graph<'_> {
         let method = &self.program[id];
         let (info, name) = (method.info, method.info.name());
         match method.shape {
+            _ if name == "<init>" && self.program[method.class].is_private() => false,
             Shape::Ordinary if info.access().is_private() => {
                 let annotations = info.annotations().unwrap_or_default();
                 SERIALIZATION_HOOKS.contains(&name)

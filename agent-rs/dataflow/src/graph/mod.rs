@@ -1,11 +1,12 @@
 //! The interprocedural graph: each method reduced to the steps that bear on state variables.
 
+mod arguments;
 mod body;
 mod builder;
 mod callbacks;
-mod closures;
 mod entries;
 mod exceptions;
+mod fluent;
 mod objects;
 mod targets;
 
@@ -56,11 +57,28 @@ pub struct Call<'a> {
     pub is_open: bool,
     /// For a virtual call, what it looks up in the receiver's class.
     pub selector: Option<MemberRef<'a>>,
-    /// By the callee's local slots.
-    pub arguments: Vec<Option<Object>>,
+    /// Of two for one parameter, the later is the more exact.
+    pub bindings: Vec<Binding>,
     /// For a call to around advice with a closure, the call that `proceed` then makes.
     pub proceeds_to: Option<usize>,
     pub is_constructor: bool,
+}
+
+impl Call<'_> {
+    pub fn receiver(&self) -> Option<Object> {
+        let first = self
+            .bindings
+            .first()
+            .filter(|first| first.inner == Object::THIS);
+        first.map(|binding| binding.outer)
+    }
+}
+
+/// One object's names in a callee and in its caller.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub inner: Object,
+    pub outer: Object,
 }
 
 pub struct Handler<'a> {

@@ -2,24 +2,39 @@
 
 use pickglass_classfile::{InvokeKind, MemberRef};
 use pickglass_program::{ClassIndex, MethodId, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, Object};
+use super::{Binding, Call, fluent};
 
 pub struct Targets<'a, 'l> {
     program: &'a Program<'a>,
     lineages: &'l [Vec<ClassIndex>],
     overriders: FxHashMap<MemberRef<'a>, (Vec<MethodId>, bool)>,
     resolved: FxHashMap<MemberRef<'a>, Option<MethodId>>,
+    fluent: FxHashSet<MethodId>,
 }
 
 impl<'a, 'l> Targets<'a, 'l> {
     pub fn new(program: &'a Program<'a>, lineages: &'l [Vec<ClassIndex>]) -> Self {
-        Targets {
+        let mut targets = Targets {
             program,
             lineages,
             overriders: FxHashMap::default(),
             resolved: FxHashMap::default(),
+            fluent: FxHashSet::default(),
+        };
+        targets.fluent = fluent::methods(program, &mut targets);
+        targets
+    }
+
+    pub fn returns_receiver(&mut self, kind: InvokeKind, member: MemberRef<'a>) -> bool {
+        member.descriptor.ends_with(';') && {
+            let call = self.call(kind, member, Vec::new());
+            !call.is_open
+                && call
+                    .targets
+                    .iter()
+                    .all(|method| self.fluent.contains(method))
         }
     }
 
@@ -28,7 +43,7 @@ impl<'a, 'l> Targets<'a, 'l> {
         &mut self,
         kind: InvokeKind,
         member: MemberRef<'a>,
-        arguments: Vec<Option<Object>>,
+        bindings: Vec<Binding>,
     ) -> Call<'a> {
         let program = self.program;
         let resolved = *self
@@ -51,7 +66,7 @@ impl<'a, 'l> Targets<'a, 'l> {
             is_open: is_open || targets.is_empty(),
             selector: (is_virtual && !targets.is_empty()).then_some(member),
             targets,
-            arguments,
+            bindings,
             proceeds_to: None,
             is_constructor: member.name == "<init>",
         }

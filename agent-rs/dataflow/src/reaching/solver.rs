@@ -256,10 +256,7 @@ impl<'a, 's> Solver<'a, 's> {
     fn dispatch(&self, call: &Call, names: &[Object]) -> Option<Option<MethodId>> {
         let selector = call.selector?;
         let class = self.subject.as_ref()?.0.class?;
-        let is_receiver = call
-            .arguments
-            .first()?
-            .is_some_and(|receiver| names.contains(&receiver));
+        let is_receiver = names.contains(&call.receiver()?);
         is_receiver.then(|| {
             self.graph.program.dispatch(
                 self.graph.lineage(class),
@@ -281,12 +278,11 @@ impl<'a, 's> Solver<'a, 's> {
         if let Some((subject, idle)) = &self.subject {
             if subject.touches.has_method(method) {
                 passed.extend(names.iter().filter(|name| name.base == Base::Global));
-                for (slot, argument) in (0..).zip(&call.arguments) {
-                    let parameter = Object::at(Base::Parameter(slot));
+                for binding in &call.bindings {
                     passed.extend(
                         names
                             .iter()
-                            .filter_map(|name| name.renamed(argument.as_ref()?, parameter)),
+                            .filter_map(|name| name.renamed(&binding.outer, binding.inner)),
                     );
                 }
                 let fits = |name| {

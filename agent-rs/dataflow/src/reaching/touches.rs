@@ -46,9 +46,10 @@ pub fn in_callers<'g>(
         &[]
     };
     callers.iter().map(move |&(caller, call)| match name.base {
-        Base::Parameter(slot) => {
-            let argument = (*graph[caller].calls[call].arguments.get(usize::from(slot))?)?;
-            Some((caller, name.renamed(&Object::at(name.base), argument)?))
+        Base::Parameter(_) => {
+            let mut bindings = graph[caller].calls[call].bindings.iter();
+            let binding = bindings.rfind(|binding| name.starts_with(&binding.inner))?;
+            Some((caller, name.renamed(&binding.inner, binding.outer)?))
         }
         _ => Some((caller, name)),
     })

@@ -146,9 +146,8 @@ impl<'a, 'w> Walk<'a, 'w> {
 
     fn call(&mut self, node: &Node<'a>, index: usize, state: State) -> State {
         let call = &self.method.calls[index];
-        let made_here = |name: &Object| {
-            matches!(name.base, Base::Result(_)) && call.arguments[0] == Some(*name)
-        };
+        let made_here =
+            |name: &Object| matches!(name.base, Base::Result(_)) && call.receiver() == Some(*name);
         let constructs = call.is_constructor && self.has_name(made_here);
         let targets = self.activation.targets(index);
         targets.iter().fold(State::UNREACHED, |all, &target| {
