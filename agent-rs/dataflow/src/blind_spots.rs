@@ -21,32 +21,15 @@ pub struct BlindSpots {
 impl BlindSpots {
     pub fn new(program: &Program, sites: &Sites, run: &Run) -> Self {
         let mut spots = BlindSpots::default();
-        let mut unprobed: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-        for entry in run
-            .unmeasured
-            .iter()
-            .filter(|entry| entry.analysis == ANALYSIS)
-        {
-            unprobed
-                .entry(&entry.class)
-                .or_default()
-                .push(entry.method.as_ref());
-        }
+        let unprobed = run.unprobed(ANALYSIS);
         for class in program.classes() {
-            let Some(entries) = unprobed.get(program[class].file.name()) else {
-                continue;
-            };
-            if entries.contains(&None) {
-                let reason = "its class has no probes";
-                spots.hide(program.variables_held_by(class), reason);
+            let name = program[class].file.name();
+            if unprobed.has_class(name) {
+                spots.hide(program.variables_held_by(class), "its class has no probes");
             }
             for method in program[class].methods() {
                 let info = program[method].info;
-                let names = (info.name(), info.descriptor());
-                if entries
-                    .iter()
-                    .any(|entry| entry.is_none_or(|it| names == (&it.name, &it.descriptor)))
-                {
+                if unprobed.has_method(name, info.name(), info.descriptor()) {
                     let writes = sites
                         .in_method(method)
                         .iter()

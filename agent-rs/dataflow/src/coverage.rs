@@ -7,7 +7,7 @@ use pickglass_record::PointId;
 pub struct Coverage {
     pub associations: Vec<Association>,
     pub unmeasured_variables: Vec<UnmeasuredVariable>,
-    /// Each with the reason. Those that the agent recorded in the run are not repeated.
+    /// Each with the reason. Those in the run, and those with a `problem`, are not repeated.
     pub unmeasured_methods: Vec<(MethodId, String)>,
 }
 

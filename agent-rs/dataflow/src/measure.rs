@@ -27,10 +27,8 @@ pub fn measure<'a>(program: &'a Program<'a>, run: &Run) -> Coverage {
     let predictor = Predictor::new(&graph);
 
     let failures = (sites.failures.iter()).map(|(method, error)| (*method, error.to_string()));
-    let problems =
-        (program.methods()).filter_map(|method| Some((method, program[method].problem.clone()?)));
     let mut coverage = Coverage {
-        unmeasured_methods: failures.chain(problems).collect(),
+        unmeasured_methods: failures.collect(),
         ..Coverage::default()
     };
     let used = program

@@ -12,7 +12,7 @@ mod stretches;
 mod unmeasured;
 mod ways_in;
 
-pub use coverage::{Coverage, FileCoverage, Line, Unmeasured};
+pub use coverage::{FileCoverage, Line};
 pub use measure::measure;
 pub use probes::{Error, MAX_SLOTS, Probes};
 

@@ -15,8 +15,7 @@ use pickglass_record::Run;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::hits::Hits;
-use crate::unmeasured::Exclusions;
-use crate::{Coverage, FileCoverage, Line};
+use crate::{FileCoverage, Line, unmeasured};
 
 /// The piece of source that a whole was compiled from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,17 +52,16 @@ struct Decision {
 struct Tally<'a> {
     lines: FxHashMap<Position, bool>,
     decisions: FxHashMap<DecisionKey<'a>, Decision>,
-    /// Some members have no line to their name, such as the stub of an inter-type method.
-    members_with_lines: FxHashSet<MemberId>,
 }
 
-/// The first classes of `program` must be those of `run`, in the same order.
-pub fn measure(program: &Program, run: &Run) -> Coverage {
-    let exclusions = Exclusions::new(program, run);
+/// The first classes of `program` must be those of `run`, in the same order. Gives the files
+/// that have a line of code, sorted by name, without the members that are unmeasured.
+pub fn measure(program: &Program, run: &Run) -> Vec<FileCoverage> {
+    let exclusions = unmeasured::members(program, run);
     let mut wholes = Vec::new();
     let mut bodies: Bodies = FxHashMap::default();
     for method in program.methods() {
-        if (program[method].member).is_some_and(|member| !exclusions.contains(member)) {
+        if (program[method].member).is_some_and(|member| !exclusions.contains(&member)) {
             match (program[method].shape, program[method].host) {
                 (Shape::AroundBody(_), Some(host)) => bodies.entry(host).or_default().push(method),
                 _ => wholes.push(method),
@@ -75,11 +73,7 @@ pub fn measure(program: &Program, run: &Run) -> Coverage {
     for whole in wholes {
         tally.add(program, &hits, &bodies, whole);
     }
-    Coverage {
-        authored_methods: tally.members_with_lines.len() + exclusions.unmeasured.len(),
-        files: tally.into_files(program),
-        unmeasured: exclusions.unmeasured,
-    }
+    tally.into_files(program)
 }
 
 impl<'a> Origin<'a> {
@@ -119,7 +113,6 @@ impl<'a> Tally<'a> {
                     continue;
                 };
                 *self.lines.entry(position).or_default() |= hits.ran(at);
-                self.members_with_lines.extend(program[method].member);
 
                 let outcomes = authorship.outcomes(code, at);
                 if outcomes.is_empty() {

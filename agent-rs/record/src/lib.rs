@@ -11,6 +11,7 @@ mod merge;
 mod point;
 mod reader;
 mod run;
+mod unprobed;
 mod writer;
 
 pub use error::Error;
@@ -20,4 +21,5 @@ pub use run::{
     Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run, Test,
     Unmeasured, Weaver,
 };
+pub use unprobed::Unprobed;
 pub use writer::Writer;

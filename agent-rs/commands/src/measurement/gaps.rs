@@ -1,7 +1,7 @@
 //! Puts what could not be measured into source terms, and counts the methods that it affects.
 
 use pickglass_program::{Class, ClassIndex, MethodId, Program};
-use pickglass_record::Unmeasured;
+use pickglass_record::{Run, Unmeasured};
 use pickglass_report::Gap;
 use pickglass_report::wire::Place;
 use rustc_hash::FxHashSet;
@@ -23,8 +23,22 @@ impl Gaps<'_> {
             .len() as u32
     }
 
-    /// What the agent could not probe.
-    pub(super) fn recorded(&self, item: &Unmeasured) -> Gap {
+    /// What the agent could not probe for an analysis, and what no analysis can place.
+    pub(super) fn of_run(&self, analysis: &str, run: &Run) -> Vec<Gap> {
+        let unprobed = run
+            .unmeasured
+            .iter()
+            .filter(|item| item.analysis == analysis);
+        let unplaced = self.program.methods().filter_map(|method| {
+            Some(self.of_method(analysis, method, self.program[method].problem.as_ref()?))
+        });
+        unprobed
+            .map(|item| self.recorded(item))
+            .chain(unplaced)
+            .collect()
+    }
+
+    fn recorded(&self, item: &Unmeasured) -> Gap {
         let Some(name) = &item.method else {
             return self.of_class(&item.analysis, &item.class, &item.reason);
         };
@@ -67,7 +81,7 @@ impl Gaps<'_> {
     }
 
     /// The class that a method was written in, its name there, and its first line.
-    pub(super) fn describe(&self, id: MethodId) -> (&Class<'_>, &str, Option<u32>) {
+    fn describe(&self, id: MethodId) -> (&Class<'_>, &str, Option<u32>) {
         let program = self.program;
         let method = &program[id];
         let member = method.member.map(|member| &program[member]);

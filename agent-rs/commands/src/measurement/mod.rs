@@ -67,6 +67,9 @@ pub(crate) fn measure<'a>(
         for (class, reason) in &unreadable {
             draft.add_gap(gaps.of_class(analysis.name(), class, reason));
         }
+        for gap in gaps.of_run(analysis.name(), &run) {
+            draft.add_gap(gap);
+        }
         match analysis {
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
             Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),

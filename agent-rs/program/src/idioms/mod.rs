@@ -12,16 +12,7 @@ mod reading;
 mod steps;
 mod woven;
 
-use pickglass_classfile::Handler;
-
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
 pub(crate) use generated_methods::is_generated;
 pub use woven::advice_boundaries;
 pub(crate) use woven::hosts_of_unlinked_bodies;
-
-use crate::{MethodId, Program};
-
-/// Who wrote one of a method's handlers. To ask about several, keep an [`Authorship`].
-pub fn handler_kind(program: &Program, method: MethodId, handler: &Handler) -> HandlerKind {
-    Authorship::of(program, method).handler_kind(handler)
-}
