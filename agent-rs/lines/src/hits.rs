@@ -44,7 +44,7 @@ impl Hits {
                     let (from, to) = (InstructionIndex(from.instruction), InstructionIndex(to));
                     jumps.insert(Edge { from, to });
                 }
-                Point::Pair { .. } => {}
+                _ => {}
             }
         }
         let ways_in = WaysIn::new(code);

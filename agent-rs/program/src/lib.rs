@@ -1,12 +1,13 @@
 //! The program as its author wrote it: the hierarchy, control flow, and for each instruction its
 //! source file, line and owner. All knowledge of what compilers and the weaver generate is here.
 //!
-//! This crate must not know about probes, runs or files. [`Flow`], [`Values`], [`Shape`] and
-//! [`field_touches`] need only the class in hand, so they also serve while classes load;
-//! [`Program`] needs all of the classes.
+//! This crate must not know about probes, runs or files. [`Flow`], [`Values`], [`Shape`],
+//! [`field_touches`], [`may_write`] and [`may_return`] need only the class in hand, so they also
+//! serve while classes load; [`Program`] needs all of the classes.
 
 mod accesses;
 mod accessors;
+mod constructors;
 mod error;
 mod flow;
 mod hierarchy;
@@ -16,12 +17,14 @@ mod members;
 mod mentions;
 mod model;
 mod outline;
+mod returns;
 mod shape;
 mod tokens;
 mod touches;
 mod values;
 mod variables;
 mod weaver_calls;
+mod writes;
 
 pub use accesses::Access;
 pub use accessors::{Accessor, is_accessor_name};
@@ -30,8 +33,10 @@ pub use flow::{Block, BlockId, Flow};
 pub use hosts::{closure_number, lambda_target};
 pub use members::{Member, MemberId, Owner, Position};
 pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText};
+pub use returns::may_return;
 pub use shape::{AdviceKind, Shape};
 pub use touches::{Route, Touch, field_touches};
 pub use values::{Source, ValueId, Values};
 pub use variables::{Variable, VariableId, is_state_field};
 pub use weaver_calls::{WeaverCall, can_proceed};
+pub use writes::{Write, may_write};

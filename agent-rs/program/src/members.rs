@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use pickglass_classfile::{Instruction, InstructionIndex};
+use pickglass_classfile::InstructionIndex;
 use rustc_hash::FxHashMap;
 
 use crate::{AdviceKind, ClassIndex, MethodId, Program, Shape};
@@ -149,26 +149,8 @@ impl Program<'_> {
             .member
             .filter(|_| self[id].info.name() == "<init>")?;
         let first = u32::from(self[id].code.as_ref()?.lines.first()?.line);
-        let parts = self[self[id].class].methods();
-        let parts =
-            parts.filter(|&m| self[m].member == Some(member) && self[m].shape != Shape::Lambda);
-        // Only a closing brace or a `return` statement gives the instruction a line of its own.
-        // After advice turns it into a jump.
-        let is_woven = self[self[id].class].is_woven;
-        let ends = parts
-            .filter_map(|part| self[part].code.as_ref())
-            .flat_map(|code| {
-                let returns = move |at| match code.instructions.get(at) {
-                    Some(Instruction::Goto(_) | Instruction::Nop) => is_woven,
-                    other => matches!(other, Some(Instruction::Return(_))),
-                };
-                let entries = code
-                    .lines
-                    .iter()
-                    .filter(move |entry| returns(entry.start.as_usize()));
-                entries.map(|entry| u32::from(entry.line))
-            });
-        Some((member, first..=ends.fold(first, u32::max)))
+        let last = self.last_return_line(id).unwrap_or(first);
+        Some((member, first..=last.max(first)))
     }
 
     /// A local or anonymous class is known by its member and its rank there, and shares its owner.

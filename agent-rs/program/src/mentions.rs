@@ -1,4 +1,4 @@
-//! Finds the line that names a field, in a statement that runs over several.
+//! Finds the line that names a field or says `return`, in a statement that runs over several.
 //!
 //! Line tables mark only statements, calls and a few operators. So a read gets the line of the
 //! last such mark before it, and a write the line on which its value's expression ends.
@@ -44,16 +44,29 @@ impl Mentions {
         let own = self.on(line);
         let mut earlier = (own.start.saturating_sub(MAX_STATEMENT)..own.end).rev();
         let found = earlier.find(|&at| self.names(at, field) && self.is_assigned(at))?;
+        self.reaches(found, own.start).then(|| self.tokens[found].1)
+    }
+
+    /// The line on which the `return` statement begins that is under way on `line`.
+    pub fn return_keyword(&self, line: u32) -> Option<u32> {
+        let own = self.on(line);
+        let earlier = (own.start.saturating_sub(MAX_STATEMENT)..own.end).rev();
+        let mut keywords = earlier.filter(|&at| self.text(at) == "return");
+        let found = keywords.find(|&at| self.reaches(at, own.start))?;
+        Some(self.tokens[found].1)
+    }
+
+    /// Whether the statement that holds one token goes on to a later one.
+    fn reaches(&self, from: usize, to: usize) -> bool {
         let mut depth = 0;
-        let reaches = (found..own.start).all(|at| {
+        (from..to).all(|at| {
             match self.text(at) {
                 "(" | "{" | "[" => depth += 1,
                 ")" | "}" | "]" => depth -= 1,
                 _ => {}
             }
             depth > 0 || depth == 0 && self.text(at) != ";"
-        });
-        reaches.then(|| self.tokens[found].1)
+        })
     }
 
     fn on(&self, line: u32) -> Range<usize> {

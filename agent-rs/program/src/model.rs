@@ -248,7 +248,7 @@ impl<'a> Program<'a> {
     }
 }
 
-fn is_woven(file: &ClassFile) -> bool {
+pub(crate) fn is_woven(file: &ClassFile) -> bool {
     (file.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver."))
 }
 

@@ -1,5 +1,5 @@
-//! The two lines that only the source knows: where a field is declared, and where a pointcut's
-//! `if()` stands. This reads braces and declarators, and is no Java parser.
+//! What only the source knows: where a field is declared, which constructors are written, and
+//! where a pointcut's `if()` stands. This reads braces and declarators, and is no Java parser.
 
 use crate::tokens::{Token, tokens};
 
@@ -15,6 +15,16 @@ struct Block {
     last_line: u32,
     variables: Vec<(String, u32)>,
     tests: Vec<u32>,
+    constructors: Vec<Constructor>,
+}
+
+/// From its name to its closing brace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Constructor {
+    pub first_line: u32,
+    pub last_line: u32,
+    /// A record's, with no parameter list.
+    pub is_compact: bool,
 }
 
 /// How far the statement or declaration in an open block has come.
@@ -25,6 +35,7 @@ struct Progress {
     in_initializer: bool,
     type_name: Option<String>,
     components: Vec<(String, u32)>,
+    constructor: Option<Constructor>,
 }
 
 impl Outline {
@@ -57,6 +68,10 @@ impl Outline {
                 "}" => {
                     blocks[at.block].last_line = token.line;
                     at = outer.pop().unwrap_or_default();
+                    if let Some(mut ended) = at.constructor.take_if(|_| at.parentheses == 0) {
+                        ended.last_line = token.line;
+                        blocks[at.block].constructors.push(ended);
+                    }
                 }
                 "(" => at.parentheses += 1,
                 ")" => at.parentheses = at.parentheses.saturating_sub(1),
@@ -64,6 +79,7 @@ impl Outline {
                 ";" if at.parentheses == 0 => {
                     at.in_initializer = false;
                     at.type_name = None;
+                    at.constructor = None;
                 }
                 // ajc folds a constant test, and gives it no method.
                 "if" if matches!((text(index + 2), text(index + 3)), ("true" | "false", ")")) => {}
@@ -80,6 +96,17 @@ impl Outline {
                         if at.parentheses == 1 && matches!(after, "," | ")") {
                             at.components.push(declared);
                         }
+                    } else if at.parentheses == 0
+                        && matches!(after, "(" | "{")
+                        && !at.in_initializer
+                        && !matches!(before, "throws" | ",")
+                        && blocks[at.block].type_name.as_deref() == Some(name)
+                    {
+                        at.constructor = Some(Constructor {
+                            first_line: token.line,
+                            last_line: token.line,
+                            is_compact: after == "{",
+                        });
                     } else if at.parentheses == 0
                         && matches!(after, "=" | ";" | "," | "[")
                         && (!at.in_initializer || before == ",")
@@ -104,6 +131,14 @@ impl Outline {
         // Blocks are in the order they open, so the last one that holds the line is the innermost.
         let (_, line) = candidates.max_by_key(|(holds, _)| *holds)?;
         Some(line)
+    }
+
+    /// The constructors of the type of this simple name; `None` if the file has no such type.
+    /// `inside` tells types of one name apart.
+    pub fn constructors(&self, name: &str, inside: u32) -> Option<&[Constructor]> {
+        let named = (self.blocks.iter()).filter(|block| block.type_name.as_deref() == Some(name));
+        let found = named.max_by_key(|it| (it.first_line..=it.last_line).contains(&inside))?;
+        Some(&found.constructors)
     }
 
     /// The lines of the `if()` pointcuts of an aspect, in source order.

@@ -10,19 +10,21 @@
 //! end of a payload that it does know, so both can be added without a new format number.
 
 pub const MAGIC: &[u8; 16] = b"pickglass record";
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const EXTENSION: &str = "record";
 
-/// The kinds of frame. Classes and points are numbered in the order in which they appear.
+/// The kinds of frame. Classes, assertions and points are numbered in the order in which they appear.
 pub mod kind {
     pub const JVM: u8 = 1;
     /// The name, the length of the class file, then the class file.
     pub const CLASS: u8 = 2;
     pub const POINTS: u8 = 3;
+    /// The test, then its strain.
     pub const TEST: u8 = 4;
     pub const CONTAINER: u8 = 5;
     pub const UNMEASURED: u8 = 6;
     pub const FINISHED: u8 = 7;
+    pub const ASSERTION: u8 = 8;
 }
 
 const LENGTH_AND_KIND: usize = 5;

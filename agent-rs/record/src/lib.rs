@@ -16,10 +16,10 @@ mod writer;
 
 pub use error::Error;
 pub use folder::{discard, discard_reported, mark_reported, read};
-pub use point::{ClassId, Definition, Point, PointId, Site};
+pub use point::{AssertionId, ClassId, Definition, Loss, Point, PointId, Site};
 pub use run::{
-    Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run, Test,
-    Unmeasured, Weaver,
+    Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,
+    Strain, Test, Unmeasured, Weaver,
 };
 pub use unprobed::Unprobed;
 pub use writer::Writer;

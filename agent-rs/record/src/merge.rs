@@ -12,6 +12,7 @@ use crate::{ClassId, Container, ContainerKind, Point, PointId, Run, Test};
 pub fn merge(mut records: Vec<Run>) -> Run {
     let mut run = Run::default();
     merge_classes(&mut records, &mut run);
+    merge_assertions(&mut records, &mut run);
     merge_points(&mut records, &mut run);
     run.tests = merge_tests(
         records
@@ -34,27 +35,47 @@ pub fn merge(mut records: Vec<Run>) -> Run {
 
 /// Moves the classes into `run`, and makes each record's points refer to them there.
 fn merge_classes(records: &mut [Run], run: &mut Run) {
-    let mut ids: Vec<Vec<ClassId>> = Vec::new();
-    let mut classes = Vec::new();
-    for (index, record) in records.iter_mut().enumerate() {
-        ids.push(vec![ClassId(0); record.classes.len()]);
-        let own = take(&mut record.classes).into_iter().enumerate();
-        classes.extend(own.map(|(old, class)| (class, index, old)));
-    }
-    classes.sort_unstable();
-    for (class, record, old) in classes {
-        if run.classes.last() != Some(&class) {
-            run.classes.push(class);
-        }
-        ids[record][old] = ClassId(run.classes.len() as u32 - 1);
-    }
+    let lists = records.iter_mut().map(|record| take(&mut record.classes));
+    let ids = unite(lists, &mut run.classes);
     for (record, ids) in records.iter_mut().zip(ids) {
         for point in &mut record.points {
             *point = point
-                .renumbered(|class| ids.get(class.0 as usize).copied())
+                .renumbered(|class| ids.get(class.0 as usize).copied().map(ClassId))
                 .expect("the reader has checked every class id");
         }
     }
+}
+
+/// The same for the assertions.
+fn merge_assertions(records: &mut [Run], run: &mut Run) {
+    let lists = records.iter_mut().map(|it| take(&mut it.assertions));
+    let ids = unite(lists, &mut run.assertions);
+    for (record, ids) in records.iter_mut().zip(ids) {
+        for point in &mut record.points {
+            if let Point::Checked { by, .. } = point {
+                by.0 = ids[by.0 as usize];
+            }
+        }
+    }
+}
+
+/// Fills `united` with the distinct items, sorted, and gives each list's items their places there.
+fn unite<T: Ord>(lists: impl Iterator<Item = Vec<T>>, united: &mut Vec<T>) -> Vec<Vec<u32>> {
+    let mut places = Vec::new();
+    let mut all = Vec::new();
+    for (list, items) in lists.enumerate() {
+        places.push(vec![0; items.len()]);
+        let items = items.into_iter().enumerate();
+        all.extend(items.map(|(old, item)| (item, list, old)));
+    }
+    all.sort_unstable();
+    for (item, list, old) in all {
+        if united.last() != Some(&item) {
+            united.push(item);
+        }
+        places[list][old] = united.len() as u32 - 1;
+    }
+    places
 }
 
 /// Moves the points into `run`, and makes each record's hits refer to them there. A point that
@@ -106,6 +127,7 @@ fn merge_tests(all: impl Iterator<Item = Test>) -> Vec<Test> {
             Some(known) => {
                 known.name = take(&mut known.name).min(test.name);
                 known.outcome = known.outcome.max(test.outcome);
+                known.strain = known.strain.max(test.strain);
                 known.shared |= test.shared;
                 known.hits.extend(test.hits);
             }

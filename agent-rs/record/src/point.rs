@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClassId(pub u32);
 
+/// In a [`Run`](crate::Run), an index into `assertions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AssertionId(pub u32);
+
 /// In a [`Run`](crate::Run), an index into `points`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PointId(pub u32);
@@ -29,6 +33,26 @@ pub enum Point {
     Jump { from: Site, to: u32 },
     /// A read saw the value that this definition left.
     Pair { definition: Definition, used: Site },
+    /// An output ran. `depth` is the least call depth in one harvest; the outermost frame with
+    /// probes has 1.
+    Executed { output: Site, depth: u8 },
+    /// An output's value reached an assertion: if `approximate`, by way of a coarse summary.
+    Checked {
+        output: Site,
+        by: AssertionId,
+        approximate: bool,
+    },
+    /// An output's value went where taint cannot follow it.
+    Lost { output: Site, why: Loss },
+}
+
+/// Why taint could not follow a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Loss {
+    /// `state.max-label-memory` was reached.
+    Memory,
+    /// It passed through a method that is too large for probes, or in `state.exclude`.
+    Unprobed,
 }
 
 /// Where the value of a state variable came from.
@@ -43,7 +67,7 @@ pub enum Definition {
 
 impl Point {
     /// The same point with other class ids, or `None` if `renumber` does not know one of them.
-    pub(crate) fn renumbered(self, renumber: impl Fn(ClassId) -> Option<ClassId>) -> Option<Self> {
+    pub fn renumbered(self, renumber: impl Fn(ClassId) -> Option<ClassId>) -> Option<Self> {
         let moved = |site: Site| renumber(site.class).map(|class| Site { class, ..site });
         Some(match self {
             Self::Stretch { start, end } => Self::Stretch {
@@ -60,6 +84,23 @@ impl Point {
                     other => other,
                 },
                 used: moved(used)?,
+            },
+            Self::Executed { output, depth } => Self::Executed {
+                output: moved(output)?,
+                depth,
+            },
+            Self::Checked {
+                output,
+                by,
+                approximate,
+            } => Self::Checked {
+                output: moved(output)?,
+                by,
+                approximate,
+            },
+            Self::Lost { output, why } => Self::Lost {
+                output: moved(output)?,
+                why,
             },
         })
     }

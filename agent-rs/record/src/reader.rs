@@ -80,15 +80,25 @@ impl Reader {
                     bytes: bytes.to_vec(),
                 });
             }
+            kind::ASSERTION => self
+                .run
+                .assertions
+                .push(postcard::from_bytes(payload).ok()?),
             kind::POINTS => {
                 let classes = self.run.classes.len();
                 for point in postcard::from_bytes::<Vec<Point>>(payload).ok()? {
                     point.renumbered(|class| ((class.0 as usize) < classes).then_some(class))?;
+                    if let Point::Checked { by, .. } = point {
+                        self.run.assertions.get(by.0 as usize)?;
+                    }
                     self.run.points.push(point);
                 }
             }
             kind::TEST => {
-                let test: Test = postcard::from_bytes(payload).ok()?;
+                let (mut test, rest): (Test, _) = postcard::take_from_bytes(payload).ok()?;
+                if !rest.is_empty() {
+                    test.strain = postcard::from_bytes(rest).ok()?;
+                }
                 self.check(&test.hits)?;
                 self.run.tests.push(test);
             }

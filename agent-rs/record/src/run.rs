@@ -12,6 +12,7 @@ use crate::{Point, PointId};
 pub struct Run {
     /// Sorted by name. A name occurs twice if it was loaded with two different contents.
     pub classes: Vec<RecordedClass>,
+    pub assertions: Vec<Assertion>,
     /// Only the points that were hit.
     pub points: Vec<Point>,
     /// Sorted by name, then by unique id.
@@ -30,6 +31,17 @@ pub struct RecordedClass {
     pub bytes: Vec<u8>,
 }
 
+/// A place in test code that checks values. Test classes are not recorded, so it is described in full.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Assertion {
+    /// The internal name, such as `kettle/KettleTest`.
+    pub class: String,
+    pub method: String,
+    /// As the class file gives it, such as `KettleTest.java`.
+    pub source_file: Option<String>,
+    pub line: Option<u32>,
+}
+
 /// One test, or one invocation of a parameterized, repeated or dynamic test.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Test {
@@ -43,6 +55,17 @@ pub struct Test {
     /// Ascending.
     #[serde(with = "crate::format::gaps")]
     pub hits: Vec<PointId>,
+    /// Why it failed, if the agent may be the cause. Stored after the rest, as format 1 lacks it.
+    #[serde(skip)]
+    pub strain: Option<Strain>,
+}
+
+/// A way to fail that probes make likelier, as they take time and stack. A test that failed in
+/// both ways has the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Strain {
+    Timeout,
+    StackOverflow,
 }
 
 /// How a test ended. A test that ran more than once has the greatest of its outcomes.
@@ -81,7 +104,7 @@ pub enum ContainerKind {
 /// A class or method that an analysis could not probe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Unmeasured {
-    /// As in the `analyses` setting: `lines` or `dataflow`.
+    /// As in the `analyses` setting: `lines`, `dataflow` or `state`.
     pub analysis: String,
     /// The internal name, such as `kettle/Kettle`.
     pub class: String,

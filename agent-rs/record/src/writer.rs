@@ -8,7 +8,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::Serialize;
 
 use crate::format::{self, EXTENSION, FORMAT, MAGIC, kind};
-use crate::{ClassId, Container, Error, Jvm, Point, PointId, Test, Unmeasured};
+use crate::{
+    Assertion, AssertionId, ClassId, Container, Error, Jvm, Point, PointId, Test, Unmeasured,
+};
 
 /// One JVM's record. Frames gather in memory until [`flush`](Self::flush), which hands them to the
 /// operating system in one call, so that killing the JVM afterwards cannot lose them.
@@ -21,6 +23,7 @@ pub struct Writer {
     file: Option<File>,
     buffer: Vec<u8>,
     classes: u32,
+    assertions: u32,
     points: u32,
     undescribed: Vec<Point>,
 }
@@ -48,6 +51,7 @@ impl Writer {
             file: Some(file),
             buffer: [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat(),
             classes: 0,
+            assertions: 0,
             points: 0,
             undescribed: Vec::new(),
         };
@@ -70,6 +74,13 @@ impl Writer {
         ClassId(self.classes - 1)
     }
 
+    /// Stores an assertion. Equal ones become one when the record is read.
+    pub fn assertion(&mut self, assertion: &Assertion) -> AssertionId {
+        self.frame(kind::ASSERTION, assertion);
+        self.assertions += 1;
+        AssertionId(self.assertions - 1)
+    }
+
     /// Describes a point. The caller does so the first time that it is hit, and keeps the id.
     pub fn point(&mut self, point: Point) -> PointId {
         self.undescribed.push(point);
@@ -79,7 +90,7 @@ impl Writer {
 
     pub fn test(&mut self, test: &Test) {
         self.describe_points();
-        self.frame(kind::TEST, test);
+        self.frame(kind::TEST, &(test, test.strain));
     }
 
     /// Adds hits to a container. It may be given any number of times.

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pickglass_record::{
-    ClassId, Container, ContainerKind, Definition, Ending, Error, Jvm, Outcome, Point, PointId,
-    Run, Site, Test, Writer, discard, discard_reported, mark_reported, read,
+    Assertion, AssertionId, ClassId, Container, ContainerKind, Definition, Ending, Error, Jvm,
+    Loss, Outcome, Point, PointId, Run, Site, Strain, Test, Writer, discard, discard_reported,
+    mark_reported, read,
 };
 use tempfile::tempdir;
 
@@ -24,6 +25,7 @@ fn test(name: &str, outcome: Outcome, hits: Vec<PointId>) -> Test {
         outcome,
         shared: false,
         hits,
+        strain: None,
     }
 }
 
@@ -88,6 +90,105 @@ fn merging_does_not_depend_on_the_order_of_the_files() {
             (Outcome::Passed, vec!["X", "Y"]),
             (Outcome::Failed, vec!["Y", "Z"])
         ]
+    );
+}
+
+fn assertion(line: u32) -> Assertion {
+    Assertion {
+        class: "shop/OrderTest".into(),
+        method: "totals".into(),
+        source_file: Some("OrderTest.java".into()),
+        line: Some(line),
+    }
+}
+
+#[test]
+fn checks_keep_their_classes_and_assertions_through_a_merge() {
+    let folder = tempdir().unwrap();
+    let jvms = [
+        ("a", ["Y", "X"], [30, 10], Some(Strain::Timeout)),
+        ("a", ["Z", "Y"], [20, 30], None),
+        ("b", ["X", "Z"], [10, 20], None),
+    ];
+    for (name, classes, lines, strain) in jvms {
+        let mut writer = Writer::create(folder.path(), &Jvm::default()).unwrap();
+        let mut hits = Vec::new();
+        for (class, line) in classes.into_iter().zip(lines) {
+            let output = site(writer.class(class, class.as_bytes()));
+            let (by, approximate) = (writer.assertion(&assertion(line)), line == 20);
+            let (depth, why) = (line as u8, Loss::Unprobed);
+            hits.push(writer.point(Point::Executed { output, depth }));
+            hits.push(writer.point(Point::Checked {
+                output,
+                by,
+                approximate,
+            }));
+            hits.extend((class == "X").then(|| writer.point(Point::Lost { output, why })));
+        }
+        writer.test(&Test {
+            strain,
+            ..test(name, Outcome::Failed, hits)
+        });
+        writer.flush().unwrap();
+    }
+    let run = read(&[folder.path()]).unwrap();
+    assert_eq!(run.assertions, [10, 20, 30].map(assertion));
+    let class = |site: Site| &run.classes[site.class.0 as usize].name;
+    let describe = |hit: &PointId| match run.points[hit.0 as usize] {
+        Point::Executed { output, depth } => format!("{} ran at {depth}", class(output)),
+        Point::Checked {
+            output,
+            by,
+            approximate,
+        } => {
+            let line = run.assertions[by.0 as usize].line.unwrap();
+            format!("{} by {line} {approximate}", class(output))
+        }
+        Point::Lost { output, why } => format!("{} {why:?}", class(output)),
+        other => panic!("{other:?} was never written"),
+    };
+    let hits = |test: &Test| Vec::from_iter(test.hits.iter().map(describe)).join(", ");
+    assert_eq!(
+        Vec::from_iter(run.tests.iter().map(hits)),
+        [
+            "X ran at 10, Y ran at 30, Z ran at 20, X by 10 false, Y by 30 false, Z by 20 true, X Unprobed",
+            "X ran at 10, Z ran at 20, X by 10 false, Z by 20 true, X Unprobed",
+        ]
+    );
+    assert_eq!(
+        Vec::from_iter(run.tests.iter().map(|test| test.strain)),
+        [Some(Strain::Timeout), None]
+    );
+}
+
+#[test]
+fn a_check_by_an_undescribed_assertion_is_damage() {
+    let folder = tempdir().unwrap();
+    let mut writer = Writer::create(folder.path(), &Jvm::default()).unwrap();
+    let output = site(writer.class("X", b"x"));
+    let hit = writer.point(Point::Checked {
+        output,
+        by: AssertionId(0),
+        approximate: false,
+    });
+    writer.test(&test("a", Outcome::Passed, vec![hit]));
+    writer.flush().unwrap();
+    assert!(matches!(
+        read(&[folder.path()]).unwrap().jvms[0].ending,
+        Ending::Damaged { .. }
+    ));
+}
+
+#[test]
+fn a_test_in_format_1_is_read() {
+    let folder = tempdir().unwrap();
+    let mut frame = b"\x09\0\0\0\x04\x01a\x03[a]\x01\0\0".to_vec();
+    frame.extend(crc32fast::hash(&frame).to_le_bytes());
+    let bytes = [&b"pickglass record\x01\0\0\0"[..], &frame].concat();
+    fs::write(folder.path().join("1.record"), bytes).unwrap();
+    assert_eq!(
+        read(&[folder.path()]).unwrap().tests,
+        [test("a", Outcome::Passed, Vec::new())]
     );
 }
 
@@ -186,10 +287,10 @@ fn an_unknown_kind_of_frame_is_passed_over() {
 fn a_newer_format_and_a_foreign_file_are_refused() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("1.record");
-    fs::write(&path, b"pickglass record\x02\0\0\0").unwrap();
+    fs::write(&path, b"pickglass record\x03\0\0\0").unwrap();
     let error = read(&[folder.path()]).unwrap_err();
     assert!(
-        error.to_string().contains("1.record has record format 2"),
+        error.to_string().contains("1.record has record format 3"),
         "{error}"
     );
     fs::write(&path, b"something else").unwrap();

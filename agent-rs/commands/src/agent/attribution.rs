@@ -7,7 +7,7 @@
 
 use std::thread::ThreadId;
 
-use pickglass_record::{Container, ContainerKind, Outcome, PointId, Test, Writer};
+use pickglass_record::{Container, ContainerKind, Outcome, PointId, Strain, Test, Writer};
 
 use super::events::{Event, EventKind, Framework};
 
@@ -50,7 +50,17 @@ impl Owner {
 impl Attribution {
     /// Whether the hits so far must be [credited](Self::credit) before this event is applied.
     pub fn is_boundary(&self, event: &Event) -> bool {
-        self.heeds(event) && !matches!(event.kind, EventKind::TestFailed | EventKind::TestAborted)
+        use EventKind::{TestAborted, TestFailed, TestOverflowed, TestTimedOut};
+        let is_verdict = matches!(
+            event.kind,
+            TestFailed | TestAborted | TestTimedOut | TestOverflowed
+        );
+        self.heeds(event) && !is_verdict
+    }
+
+    /// How many tests have started and not finished, with those whose fixtures are being made.
+    pub fn tests_running(&self) -> usize {
+        self.tests().count()
     }
 
     /// One framework may run another, as Vintage runs JUnit 4. Only the outer one counts.
@@ -92,6 +102,8 @@ impl Attribution {
             }
             EventKind::TestFailed => self.mark(&event.id, thread, Outcome::Failed),
             EventKind::TestAborted => self.mark(&event.id, thread, Outcome::Skipped),
+            EventKind::TestTimedOut => self.strain(&event.id, thread, Strain::Timeout),
+            EventKind::TestOverflowed => self.strain(&event.id, thread, Strain::StackOverflow),
             EventKind::TestFinished => {
                 if let Some(place) = self.find(Role::Test, &event.id, thread) {
                     write_test(self.open.remove(place).test, record);
@@ -149,14 +161,35 @@ impl Attribution {
             containers.push((ContainerKind::Jvm, String::new()));
         }
         for (kind, name) in containers {
-            let running = self.open.iter().filter(|owner| owner.role == Role::Test);
-            let during = running.map(|owner| owner.test.unique_id.clone()).collect();
-            record.container(&Container {
-                kind,
-                name,
-                during,
-                hits: hits.to_vec(),
-            });
+            record.container(&self.container(kind, name, hits));
+        }
+    }
+
+    /// Hands out ascending hits that are known to have happened on `thread`. They go to nobody but
+    /// the class that it is initialising, or else its own test. A thread with neither may be at
+    /// work for anyone, so its hits are [credited](Self::credit) as usual.
+    pub fn credit_thread(&mut self, hits: &[PointId], thread: ThreadId, record: &mut Writer) {
+        if hits.is_empty() {
+            return;
+        }
+        let initializer = self.initializers.iter().rfind(|(own, _)| *own == thread);
+        let is_own_test = |it: &Owner| it.role != Role::Container && it.thread == thread;
+        if let Some((_, class)) = initializer {
+            record.container(&self.container(ContainerKind::Initializer, class.clone(), hits));
+        } else if let Some(place) = self.open.iter().rposition(is_own_test) {
+            add_hits(&mut self.open[place].test.hits, hits);
+        } else {
+            self.credit(hits, thread, record);
+        }
+    }
+
+    fn container(&self, kind: ContainerKind, name: String, hits: &[PointId]) -> Container {
+        let running = self.open.iter().filter(|owner| owner.role == Role::Test);
+        Container {
+            kind,
+            name,
+            during: running.map(|owner| owner.test.unique_id.clone()).collect(),
+            hits: hits.to_vec(),
         }
     }
 
@@ -243,6 +276,13 @@ impl Attribution {
         }
     }
 
+    fn strain(&mut self, id: &str, thread: ThreadId, strain: Strain) {
+        if let Some(place) = self.find(Role::Test, id, thread) {
+            let test = &mut self.open[place].test;
+            test.strain = test.strain.max(Some(strain));
+        }
+    }
+
     /// The event's test, with what this thread has done to prepare it.
     fn prepared(&mut self, event: Event, thread: ThreadId) -> Owner {
         let mut started = owner(Role::Test, event, thread);
@@ -275,6 +315,7 @@ fn owner(role: Role, event: Event, thread: ThreadId) -> Owner {
         outcome: Outcome::Passed,
         shared: false,
         hits: Vec::new(),
+        strain: None,
     };
     Owner {
         role,
@@ -303,4 +344,63 @@ fn as_set(mut hits: Vec<PointId>) -> Vec<PointId> {
     hits.sort();
     hits.dedup();
     hits
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use pickglass_record::{Jvm, Point, Site};
+
+    use super::*;
+
+    #[test]
+    fn a_threads_hits_go_to_its_own_test_or_initializer_or_else_to_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let record = &mut Writer::create(folder.path(), &Jvm::default()).unwrap();
+        let class = record.class("X", b"x");
+        let hits = [0, 1, 2, 3].map(|instruction| {
+            let output = Site {
+                class,
+                method: 0,
+                instruction,
+            };
+            [record.point(Point::Executed { output, depth: 1 })]
+        });
+        let [one, two, idle] = [(); 3].map(|()| thread::spawn(|| ()).thread().id());
+        let event = |kind, id: &str| Event {
+            framework: Framework::Platform,
+            kind,
+            id: id.to_owned(),
+            name: id.to_owned(),
+        };
+
+        let mut attribution = Attribution::default();
+        attribution.apply(event(EventKind::TestStarted, "a"), one, record);
+        attribution.apply(event(EventKind::Preparing, ""), two, record);
+        assert_eq!(attribution.tests_running(), 2);
+        attribution.credit_thread(&hits[0], one, record);
+        attribution.credit_thread(&hits[1], two, record);
+        attribution.apply(event(EventKind::TestStarted, "b"), two, record);
+        attribution.credit_thread(&hits[2], idle, record);
+        attribution.enter_initializer("X", one);
+        attribution.credit_thread(&hits[3], one, record);
+        attribution.leave_initializer("X");
+        attribution.apply(event(EventKind::TestFinished, "a"), one, record);
+        assert_eq!(attribution.tests_running(), 1);
+        attribution.apply(event(EventKind::TestFinished, "b"), two, record);
+        record.flush().unwrap();
+
+        let run = pickglass_record::read(&[folder.path()]).unwrap();
+        let tests = run.tests.iter().map(|it| (&*it.name, it.hits.clone()));
+        let containers = run.containers.iter().map(|it| (&*it.name, it.hits.clone()));
+        assert_eq!(
+            Vec::from_iter(tests.chain(containers)),
+            [
+                ("a", [hits[0], hits[2]].concat()),
+                ("b", [hits[1], hits[2]].concat()),
+                ("X", hits[3].to_vec()),
+            ]
+        );
+    }
 }

@@ -31,6 +31,10 @@ pub enum EventKind {
     TestFinished = 6,
     /// A test that will not start.
     TestSkipped = 7,
+    /// The running test has failed by running out of time.
+    TestTimedOut = 8,
+    /// The running test has failed by running out of stack.
+    TestOverflowed = 9,
 }
 
 impl EventKind {
@@ -44,6 +48,8 @@ impl EventKind {
             Self::TestAborted,
             Self::TestFinished,
             Self::TestSkipped,
+            Self::TestTimedOut,
+            Self::TestOverflowed,
         ]
         .into_iter()
         .find(|kind| *kind as i32 == number)

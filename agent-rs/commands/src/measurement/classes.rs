@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pickglass_classfile::ClassFile;
-use pickglass_record::{ClassId, Definition, Point, PointId, Run, Site};
+use pickglass_record::{ClassId, Point, PointId, Run};
 use rustc_hash::FxHashSet;
 
 use crate::{Project, Scope, weaving};
@@ -91,35 +91,7 @@ fn cannot_be_read(cause: impl std::fmt::Display) -> String {
 /// Drops classes, and every hit that touches one of them.
 fn retain_classes(run: &mut Run, kept: &[bool]) {
     let class_ids = new_numbers(kept.iter().copied());
-    let site = |site: Site| {
-        Some(Site {
-            class: ClassId(class_ids[site.class.0 as usize]?),
-            ..site
-        })
-    };
-    let point = |point: &Point| {
-        Some(match *point {
-            Point::Stretch { start, end } => Point::Stretch {
-                start: site(start)?,
-                end,
-            },
-            Point::Jump { from, to } => Point::Jump {
-                from: site(from)?,
-                to,
-            },
-            Point::Pair {
-                definition: Definition::Write(write),
-                used,
-            } => Point::Pair {
-                definition: Definition::Write(site(write)?),
-                used: site(used)?,
-            },
-            Point::Pair { definition, used } => Point::Pair {
-                definition,
-                used: site(used)?,
-            },
-        })
-    };
+    let point = |point: &Point| point.renumbered(|class| class_ids[class.0 as usize].map(ClassId));
     let points: Vec<_> = run.points.iter().map(point).collect();
     let point_ids = new_numbers(points.iter().map(Option::is_some));
     run.points = points.into_iter().flatten().collect();

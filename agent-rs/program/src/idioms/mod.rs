@@ -13,6 +13,6 @@ mod steps;
 mod woven;
 
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
-pub(crate) use generated_methods::is_generated;
+pub(crate) use generated_methods::{RECORD, is_generated};
 pub use woven::advice_boundaries;
-pub(crate) use woven::hosts_of_unlinked_bodies;
+pub(crate) use woven::{hosts_of_unlinked_bodies, is_diverted_return, returned_local, stores_into};

@@ -155,7 +155,7 @@ impl<'p> Reading<'p> {
 
 pub fn indices(
     range: Range<InstructionIndex>,
-) -> impl DoubleEndedIterator<Item = InstructionIndex> {
+) -> impl DoubleEndedIterator<Item = InstructionIndex> + Clone {
     (range.start.0..range.end.0).map(InstructionIndex)
 }
 

@@ -43,6 +43,7 @@ pub fn test(name: &str, outcome: Outcome, hits: &[u32]) -> Test {
         outcome,
         shared: false,
         hits,
+        strain: None,
     }
 }
 

@@ -8,7 +8,7 @@ const PRODUCT: [&[&str]; 7] = [
     &["classfile"],
     &["program"],
     &["instrument", "record"],
-    &["lines", "dataflow"],
+    &["lines", "dataflow", "state"],
     &["report", "workers"],
     &["commands"],
     &["bridge"],

@@ -12,10 +12,12 @@ mod glue;
 mod handlers;
 mod inter_type_fields;
 mod residues;
+mod returns;
 mod stack;
 mod unlinked_bodies;
 
 pub use boundaries::advice_boundaries;
+pub(crate) use returns::{is_diverted_return, returned_local, stores_into};
 pub(crate) use unlinked_bodies::hosts_of_unlinked_bodies;
 
 use super::dead_code;

@@ -1,0 +1,127 @@
+//! The `return` statements whose values code outside the class can see.
+//!
+//! After advice turns each into a store and a jump to one return of the weaver's. Around advice
+//! moves them all into an around body, and leaves a return of the weaver's behind.
+
+use pickglass_classfile::{ClassFile, Code, Instruction, InstructionIndex, Method};
+
+use crate::idioms::{Authorship, is_diverted_return, returned_local, stores_into};
+use crate::model::is_woven;
+use crate::{AdviceKind, MethodId, Position, Program, Shape};
+
+/// The instructions that can be among a method's [visible returns](Program::visible_returns).
+pub fn may_return(
+    class: &ClassFile,
+    method: &Method,
+    shape: Shape,
+    code: &Code,
+) -> Vec<InstructionIndex> {
+    let is_hidden = match shape {
+        Shape::Ordinary => method.access().is_private(),
+        Shape::Lambda | Shape::PointcutTest => true,
+        _ => false,
+    };
+    if is_hidden {
+        return Vec::new();
+    }
+    let is_woven = is_woven(class);
+    let (mut found, diverted) = trace(code, |_| is_woven);
+    found.extend(diverted);
+    found
+}
+
+/// From each return of a value, back through the locals whose loads `is_weavers` accepts. Gives
+/// the instructions at which that ends, and those that it passed.
+fn trace(
+    code: &Code,
+    is_weavers: impl Fn(InstructionIndex) -> bool,
+) -> (Vec<InstructionIndex>, Vec<InstructionIndex>) {
+    let returns = code
+        .iter()
+        .filter(|(_, instruction)| matches!(instruction, Instruction::Return(Some(_))));
+    let mut waiting: Vec<_> = returns.map(|(at, _)| at).collect();
+    let (mut ends, mut passed, mut slots) = (Vec::new(), Vec::new(), Vec::new());
+    while let Some(at) = waiting.pop() {
+        match returned_local(code, at).filter(|&(load, _)| is_weavers(load)) {
+            Some((_, slot)) => {
+                passed.push(at);
+                if !slots.contains(&slot) {
+                    slots.push(slot);
+                    waiting.extend(stores_into(code, slot));
+                }
+            }
+            None => ends.push(at),
+        }
+    }
+    (ends, passed)
+}
+
+impl Program<'_> {
+    /// The instructions that take the value of a `return` statement, if this is the code of around
+    /// advice or of a method that is not private. A lambda's and a pointcut's are left out.
+    pub fn visible_returns(&self, id: MethodId) -> Vec<(InstructionIndex, Position)> {
+        let Some(code) = self[id].code.as_ref().filter(|_| self[id].member.is_some()) else {
+            return Vec::new();
+        };
+        let whole = self.uncut(id);
+        if !self.has_visible_result(whole) || self.executed_body(whole) != id {
+            return Vec::new();
+        }
+        let authorship = Authorship::of(self, id);
+        let is_woven = self[self[id].class].is_woven;
+        let (ends, _) = trace(code, |load| is_woven && is_diverted_return(self, id, load));
+        let placed = ends.into_iter().filter_map(|at| {
+            let Position { member, line } = self.position(id, at)?;
+            let mentions = self.mentions(self[member].class);
+            let keyword = mentions.and_then(|mentions| mentions.return_keyword(line));
+            let line = keyword.unwrap_or(line);
+            Some((at, Position { member, line })).filter(|_| authorship.is_authored(at))
+        });
+        placed.collect()
+    }
+
+    fn has_visible_result(&self, id: MethodId) -> bool {
+        let info = self[id].info;
+        !info.descriptor().ends_with(")V")
+            && match self[id].shape {
+                Shape::Ordinary => !info.access().is_private() && !self.is_pointcut_test(id),
+                Shape::Advice(AdviceKind::Around) | Shape::InlinedAdvice(_) => true,
+                Shape::InterTypeBody => self.is_visible_inter_type_method(id),
+                _ => false,
+            }
+    }
+
+    fn is_visible_inter_type_method(&self, id: MethodId) -> bool {
+        self[id].info.name().starts_with("ajc$interMethod$")
+    }
+
+    /// Where a method's statements are: in itself, unless there is around advice on its execution.
+    fn executed_body(&self, whole: MethodId) -> MethodId {
+        let name = self[whole].info.name();
+        let cut_from = |&host: &MethodId| {
+            let mut bodies = self[self[host].class].methods().filter(|&body| {
+                let stem = self[body].info.name().rsplit_once("_aroundBody");
+                matches!(self[body].shape, Shape::AroundBody(_))
+                    && self[body].host == Some(host)
+                    && stem.is_some_and(|(stem, _)| name.ends_with(stem))
+            });
+            bodies.find(|&body| !self.is_cut_for_namesake(host, body))
+        };
+        let parts = std::iter::successors(Some(whole), cut_from);
+        parts.last().unwrap_or(whole)
+    }
+
+    /// Whether a body holds a call or a field access that only has its host's name. A host with no
+    /// line left has lost its statements, however few they are.
+    fn is_cut_for_namesake(&self, host: MethodId, body: MethodId) -> bool {
+        let Some(code) = &self[host].code else {
+            return false;
+        };
+        let authorship = Authorship::of(self, host);
+        let mut interceptions = code
+            .iter()
+            .filter_map(|(at, _)| authorship.interception(at));
+        interceptions.any(|each| each.body == body)
+            && code.iter().any(|(at, _)| self.line(host, at).is_some())
+    }
+}
