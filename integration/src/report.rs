@@ -48,6 +48,39 @@ impl Report {
         self.list("/dataflow/associations")
     }
 
+    #[track_caller]
+    pub fn outputs(&self) -> &[Value] {
+        self.list("/state/outputs")
+    }
+
+    /// The name of the test with this id, as in `assertIn`.
+    #[track_caller]
+    pub fn test_name(&self, id: &Value) -> &str {
+        let test = self.tests().iter().find(|test| test["id"] == *id);
+        test.and_then(|test| test["name"].as_str())
+            .unwrap_or_else(|| panic!("report.json has no test with the id {id}"))
+    }
+
+    /// The item of `state.byTest` that holds the test with this name.
+    #[track_caller]
+    pub fn state_of_test(&self, name: &str) -> &Value {
+        let test = self.tests().iter().find(|test| test["name"] == name);
+        let id = &test.unwrap_or_else(|| panic!("report.json has no test {name}"))["id"];
+        (self.list("/state/byTest").iter())
+            .find(|result| {
+                result["tests"]
+                    .as_array()
+                    .is_some_and(|tests| tests.contains(id))
+            })
+            .unwrap_or_else(|| panic!("`state.byTest` lacks {name}"))
+    }
+
+    #[track_caller]
+    pub fn tests_checking_nothing(&self) -> Vec<&str> {
+        let ids = self.list("/state/testsCheckingNothing");
+        ids.iter().map(|id| self.test_name(id)).collect()
+    }
+
     /// The def's line and the use's line of each covered association of a variable, sorted.
     #[track_caller]
     pub fn covered_pairs(&self, variable: &str) -> Vec<(u64, u64)> {

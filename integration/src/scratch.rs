@@ -52,6 +52,7 @@ impl Scratch {
             classes: vec![root.join(MAIN_CLASSES)],
             test_classes: vec![root.join(TEST_CLASSES)],
             sources: vec![root.join(MAIN_SOURCES)],
+            test_sources: vec![root.join(TEST_SOURCES)],
             classpath: vec![root.join(TEST_CLASSES), root.join(MAIN_CLASSES)],
             ..ProjectFile::new("scratch", root)
         };

@@ -44,6 +44,7 @@ pub(crate) fn check(
         .warnings
         .iter()
         .chain(&console::cut_short(report))
+        .chain(&console::label_memory(report))
         .for_each(terminal::tell);
 
     let thresholds = settings
@@ -101,10 +102,12 @@ fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
     } else {
         format!(" (leaving out {gaps} unmeasured)")
     };
-    let has_nothing = report
-        .summary
-        .score(&format!("{analysis}.all"))
-        .is_some_and(|all| all.denominator == 0);
+    // Outputs that no test ran keep `state.all` from being empty, whatever became of the rest.
+    let has_nothing = analysis == "state"
+        || report
+            .summary
+            .score(&format!("{analysis}.all"))
+            .is_some_and(|all| all.denominator == 0);
     match score.percent() {
         None if has_nothing && gaps > 0 => Verdict::Failed(
             failed(format!(
@@ -122,14 +125,17 @@ fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
         Some(_) => {
             let needed = ((least - TOLERANCE) * f64::from(score.denominator) / 100.0).ceil()
                 - f64::from(score.numerator);
+            let help = if analysis == "state" {
+                format!("check {needed} more; report.html shows the tests to add assertions to")
+            } else {
+                format!("cover {needed} more; report.html shows what is missed")
+            };
             Verdict::Failed(
                 failed(format!(
                     "`{name}` is {}{aside}, below the threshold of {least}%",
                     figures(score)
                 ))
-                .with_help(format!(
-                    "cover {needed} more; report.html shows what is missed"
-                )),
+                .with_help(help),
             )
         }
     }

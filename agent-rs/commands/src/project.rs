@@ -22,6 +22,7 @@ const KEYS: &[&str] = &[
     "classes",
     "test-classes",
     "sources",
+    "test-sources",
     "classpath",
     "encoding",
     "properties",
@@ -53,6 +54,8 @@ pub struct Project {
     pub classes: Vec<PathBuf>,
     pub test_classes: Vec<PathBuf>,
     pub sources: Vec<PathBuf>,
+    /// Where assertions are looked for.
+    pub test_sources: Vec<PathBuf>,
     /// The tests' class path.
     pub classpath: Vec<PathBuf>,
     /// Of the sources; or its name, if we cannot decode it. Java knows more encodings than we do,
@@ -127,6 +130,7 @@ impl Project {
             classes: path_list("classes")?,
             test_classes: path_list("test-classes")?,
             sources: path_list("sources")?,
+            test_sources: path_list("test-sources")?,
             classpath: path_list("classpath")?,
             encoding: encoding_named(find("encoding").map_or(Ok("UTF-8"), Entry::string)?),
             file,

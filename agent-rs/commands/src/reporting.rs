@@ -8,7 +8,8 @@ use pickglass_report::message::counted;
 use pickglass_report::{SourceTexts, console, html};
 
 use crate::command_line::Exit;
-use crate::measurement::{Measurement, measure};
+use crate::measurement::measure;
+use crate::sources::Sources;
 use crate::{Message, Project, Settings, paths, terminal};
 
 const JSON: &str = "report.json";
@@ -29,9 +30,10 @@ pub(crate) fn report(
         return Ok(Exit::Done);
     };
     let report = &measurement.report;
-    let found = measurement.sources.found();
+    let found = [&measurement.sources, &measurement.test_sources].map(Sources::found);
     let texts: SourceTexts<'_> = found
         .iter()
+        .flatten()
         .map(|source| (source.path.as_str(), source.text.as_str()))
         .collect();
 
@@ -45,8 +47,13 @@ pub(crate) fn report(
     )?;
 
     measurement.warnings.iter().for_each(terminal::tell);
-    missing_sources(&measurement, &texts)
+    missing_sources(report.files(), "the source roots", &texts)
         .iter()
+        .chain(&missing_sources(
+            report.assertion_files(),
+            "`test-sources`",
+            &texts,
+        ))
         .chain(&undecoded_sources(project, &texts))
         .for_each(terminal::tell);
     terminal::show(&console::summary(
@@ -102,12 +109,12 @@ fn undecoded_sources(project: &Project, texts: &SourceTexts<'_>) -> Option<Messa
     })
 }
 
-fn missing_sources(measurement: &Measurement<'_>, texts: &SourceTexts<'_>) -> Option<Message> {
-    let mut missing: Vec<_> = measurement
-        .report
-        .files()
-        .filter(|file| !texts.contains_key(file))
-        .collect();
+fn missing_sources<'a>(
+    files: impl Iterator<Item = &'a str>,
+    roots: &str,
+    texts: &SourceTexts<'_>,
+) -> Option<Message> {
+    let mut missing: Vec<_> = files.filter(|file| !texts.contains_key(file)).collect();
     missing.sort_unstable();
     missing.dedup();
     let named = missing[..missing.len().min(MISSING_SOURCES_NAMED)].join(", ");
@@ -118,9 +125,7 @@ fn missing_sources(measurement: &Measurement<'_>, texts: &SourceTexts<'_>) -> Op
     };
     (!missing.is_empty()).then(|| {
         let files = counted(missing.len(), "source file was", "source files were");
-        Message::note(format!(
-            "{files} not found under the source roots: {named}{others}"
-        ))
-        .with_note("the code is measured all the same, but the report cannot show it")
+        Message::note(format!("{files} not found under {roots}: {named}{others}"))
+            .with_note("the code is measured all the same, but the report cannot show it")
     })
 }

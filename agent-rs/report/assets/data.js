@@ -1,11 +1,11 @@
-// The report's data, read from the blocks that html.rs embeds.
+// The report's data, read from the blocks that src/html embeds.
 
 /**
  * @typedef {{numerator: number, denominator: number}} Score
  * @typedef {Record<string, Score>} Scores
  * @typedef {{id: string, name: string, summary: Scores, ignored?: string}} ClassRow
  * @typedef {ClassRow & {class: string}} VariableRow
- * @typedef {{name: string, id?: string, summary?: Scores, ignored?: string | null}} FileRow
+ * @typedef {{name: string, id?: string, summary?: Scores, ignored?: string | null, ofTests?: boolean}} FileRow
  * @typedef {{id: string, analysis: string, class: string, member: string | null,
  *   at: {file: string, line: number}, reason: string, ignored?: string}} UnmeasuredRow
  * @typedef {[file: number, line: number]} Place
@@ -16,10 +16,24 @@
  * @typedef {"def" | "use"} End
  * @typedef {[name: string, outcome: string, shared: boolean]} TestRow
  * @typedef {[line: number, ran: number, taken: number, missed: number]} LineMark
+ * @typedef {[id: string, kind: string, name: string, at: Place, status: string, approximate: number,
+ *   testCount: number, assertIn: number | null, reason: string | null, ignored: string | null]} PackedOutput
+ * @typedef {{number: number, id: string, kind: string, name: string, at: Place, status: string, approximate: boolean,
+ *   testCount: number, assertIn: number | null, reason: string | null, ignored: string | null}} Output
+ * @typedef {[hitter: number, at: Place, approximate: number]} Check
+ * @typedef {[score: Score, checked: number[], unchecked: number[], unmeasured: number[], approximate: number[],
+ *   assertions: [at: Place, outputs: number[]][]]} TestResult
+ *
+ * @typedef {object} StateOverview
+ * @property {PackedOutput[]} outputs
+ * @property {[output: number, assertIn: string | null][]} first The most useful unchecked outputs.
+ * @property {number[]} idleTests Those that check no output, the most telling first.
+ * @property {[test: number, strain: string][]} strained
+ * @property {boolean} labelMemoryReached
  *
  * @typedef {object} Overview
  * @property {string} module
- * @property {{dataflow?: Scores, lines?: Scores, unmeasured: Score}} summary
+ * @property {{dataflow?: Scores, lines?: Scores, state?: Scores, unmeasured: Score}} summary
  * @property {number} cutShort
  * @property {number} testCount
  * @property {{kind: string, name: string}[]} containers Numbered after the tests.
@@ -30,6 +44,7 @@
  * @property {PackedPair[]} pairs
  * @property {string[]} sets Tests and containers, as a gap and a length for each run.
  * @property {[id: string, bothRan: boolean][]} first The most useful misses.
+ * @property {StateOverview} [state]
  */
 
 /** @param {string} id */
@@ -57,6 +72,50 @@ const allPairs = overview.pairs.map(([id, variable, kind, def, use, covered, pre
   set,
   ignored,
 }));
+
+/** @type {Output[]} */
+const allOutputs = (overview.state?.outputs ?? []).map(([id, kind, name, at, status, approximate, testCount, assertIn, reason, ignored], number) => ({
+  number,
+  id,
+  kind,
+  name,
+  at,
+  status,
+  approximate: approximate === 1,
+  testCount,
+  assertIn,
+  reason,
+  ignored,
+}));
+
+const idleTests = new Set(overview.state?.idleTests);
+const strainedTests = new Map(overview.state?.strained);
+
+/** The other files are there to show assertions. */
+const measuredFiles = overview.files.filter((file) => !file.ofTests);
+
+/** @type {[count: number, listed: Check[]][] | undefined} */
+let parsedChecks;
+
+/**
+ * @param {Output} output
+ * @returns {[count: number, listed: Check[]]}
+ */
+function checksOf(output) {
+  return (parsedChecks ??= readBlock("checks"))[output.number];
+}
+
+/** @type {[resultOfTest: number[], results: TestResult[]] | undefined} */
+let parsedResults;
+
+/**
+ * @param {number} test
+ * @returns {TestResult}
+ */
+function resultOf(test) {
+  const [resultOfTest, results] = (parsedResults ??= readBlock("results"));
+  return results[resultOfTest[test]];
+}
 
 /** @type {TestRow[] | undefined} */
 let parsedTests;
@@ -111,18 +170,27 @@ function scoreOf(pairs) {
 }
 
 /**
+ * @template T, K
+ * @param {T[]} items
+ * @param {(item: T) => K} keyOf
+ */
+function groupBy(items, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+/**
  * Pairs that share a variable and one end.
  * @param {Pair[]} pairs
  * @param {End} end
  */
 function groupByEnd(pairs, end) {
-  /** @type {Map<string, Pair[]>} */
-  const groups = new Map();
-  for (const pair of pairs) {
-    const key = `${pair.variable.id} ${pair[end]}`;
-    const group = groups.get(key) ?? [];
-    group.push(pair);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
+  return [...groupBy(pairs, (pair) => `${pair.variable.id} ${pair[end]}`).values()];
 }

@@ -9,8 +9,11 @@ const VIEWS = [
   ["class", classView],
   ["variables", () => [element("h1", {}, "Variables"), variableTable(overview.variables)]],
   ["variable", variableView],
-  ["files", () => [element("h1", {}, "Files"), fileTable(overview.files)]],
-  ["tests", () => [element("h1", {}, "Tests"), testTable([...allTests().keys()])]],
+  ["files", () => [element("h1", {}, "Files"), fileTable(measuredFiles)]],
+  ["outputs", outputsView],
+  ["tests", testsView],
+  ["idle-tests", idleTestsView],
+  ["strained-tests", strainedTestsView],
   ["test", testView],
   ["unmeasured", unmeasuredView],
   ["ignored", ignoredView],
@@ -18,7 +21,7 @@ const VIEWS = [
 ];
 
 /** The tab under which a view with no tab of its own belongs. */
-const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["source", "files"], ["test", "tests"]]);
+const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["source", "files"], ["test", "tests"], ["idle-tests", "tests"], ["strained-tests", "tests"]]);
 
 function currentRoute() {
   return new URLSearchParams(location.hash.slice(1));
@@ -46,7 +49,7 @@ function showRoute() {
 
 function addTabs() {
   const ignored = Object.values(ignoredItems()).reduce((sum, items) => sum + items.length, 0);
-  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
+  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
   for (const title of titles) {
     const count = { Unmeasured: overview.unmeasured.length, Ignored: ignored }[title];
     const view = title.toLowerCase();

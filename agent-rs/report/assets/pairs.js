@@ -29,12 +29,6 @@ function statusBadge(pair) {
   return badge(toneOf(pair), pair.covered ? "✓ covered" : "✗ missed");
 }
 
-/** @param {number} test */
-function testLink(test) {
-  const [name] = allTests()[test];
-  return linkTo({ view: "test", name }, qualified(name, ".", 2));
-}
-
 /** @param {number} hitter */
 function hitterItem(hitter) {
   if (hitter < overview.testCount) {
@@ -138,21 +132,6 @@ function defCard(pairs) {
   const title = element("h2", {}, "Def at ", linkTo(endRoute(first, "def"), placeText(first.def)));
   const head = element("div", {}, title, codeAt(first.def), element("p", { class: "dim" }, coverageText(pairs, "def")));
   return element("section", { class: "card def-card" }, head, element("div", {}, farEnds(pairs, "def")));
-}
-
-/** @param {string} name */
-function testView(name) {
-  const tests = allTests().flatMap((test, index) => (test[0] === name ? [index] : []));
-  if (tests.length === 0) return notFound(name);
-  const pairs = [...new Set(tests.flatMap(pairsCoveredBy))];
-  const lead = element("p", { class: "lead" }, tests.map((test) => outcomeBadge(test)), `Covers ${counted(pairs.length, "pair")}.`);
-  return [element("h1", {}, qualified(name, ".", 2)), lead, pairTable(pairs)];
-}
-
-/** @param {number} test */
-function outcomeBadge(test) {
-  const outcome = allTests()[test][1];
-  return badge({ passed: "good", failed: "bad" }[outcome] ?? "neutral", outcome);
 }
 
 /** @param {string} name */

@@ -1,4 +1,4 @@
-// A source file with its marks, and the panel that shows the chosen def or use.
+// A source file with its marks, and the panel that shows the chosen def, use or output.
 
 /** Rows are made and laid out a block at a time, so that a file of any length opens at once. */
 const LINES_IN_BLOCK = 50;
@@ -10,6 +10,7 @@ const LINES_IN_BLOCK = 50;
  * @property {HTMLElement} panel
  * @property {(line: number) => HTMLElement | undefined} rowAt
  * @property {Pair[]} pairs Those with an end in this file.
+ * @property {Output[]} outputs Those in this file.
  * @property {HTMLElement[]} flagged The rows that the present choice marks.
  */
 
@@ -98,12 +99,14 @@ function renderFile(file) {
   const pairs = allPairs.filter((pair) => pair.def[0] === file || pair.use[0] === file);
   /** @type {Map<number, HTMLElement[]>} */
   const chips = new Map();
+  const addChip = (/** @type {number} */ line, /** @type {HTMLElement} */ node) => chips.set(line, [...(chips.get(line) ?? []), node]);
   for (const end of /** @type {End[]} */ (["def", "use"])) {
     for (const group of groupByEnd(pairs.filter((pair) => pair[end][0] === file), end)) {
-      const line = group[0][end][1];
-      chips.set(line, [...(chips.get(line) ?? []), chip(group, end)]);
+      addChip(group[0][end][1], chip(group, end));
     }
   }
+  const outputs = allOutputs.filter((output) => output.at[0] === file);
+  for (const output of outputs) addChip(output.at[1], outputChip(output));
 
   // Marked lines are shown even where the source is missing or has become shorter.
   const tokens = text === null ? [] : tokenize(text);
@@ -112,33 +115,39 @@ function renderFile(file) {
 
   const { name, summary, id } = overview.files[file];
   const gaps = overview.unmeasured.filter((item) => item.at.file === name).length;
-  const panel = element("aside", { id: "panel", class: "card", tabindex: "-1", "aria-label": "The chosen def or use" });
+  const panel = element("aside", { id: "panel", class: "card", tabindex: "-1", "aria-label": "The chosen label" });
   const root = element(
     "div",
     { class: "source" },
     element("h1", {}, qualified(name, "/")),
-    summary && element("p", { class: "lead" }, element("span", {}, "Lines ", meter(summary.all)), element("span", {}, "Branches ", meter(summary.branches)), idText(id)),
+    element(
+      "p",
+      { class: "lead" },
+      outputs.length > 0 && element("span", {}, "Outputs checked ", meter(outputScore(outputs))),
+      summary && [element("span", {}, "Lines ", meter(summary.all)), element("span", {}, "Branches ", meter(summary.branches)), idText(id)],
+    ),
     text === null && element("p", { class: "notice" }, "⚠ This source file was not found under the project's source roots, so only its marks are shown."),
     gaps > 0 && element("p", { class: "notice" }, "⚠ ", linkTo({ view: "unmeasured" }, `${counted(gaps, "item")} in this file could not be measured.`)),
     element("div", { class: "columns" }, code, panel),
   );
-  return { file, root, panel, rowAt, pairs, flagged: [] };
+  return { file, root, panel, rowAt, pairs, outputs, flagged: [] };
 }
 
 function legend() {
   const entry = (/** @type {Child | Child[]} */ sign, /** @type {string} */ text) => [element("dt", {}, sign), element("dd", {}, text)];
   const key = (/** @type {string} */ name) => element("kbd", {}, name);
   return [
-    element("h2", {}, "Choose a def or a use"),
+    element("h2", {}, "Choose a label"),
     element(
       "dl",
       { class: "legend" },
       entry(element("span", { class: "chip def partial" }, element("b", {}, "def"), " x 1/3"), "writes x; tests carried the value to 1 of its 3 uses"),
       entry(element("span", { class: "chip use good" }, element("b", {}, "use"), " x 2/2"), "reads x; tests brought it values from both its defs"),
+      overview.state && outputLegend().flatMap(([sign, text]) => entry(sign, text)),
       entry(badge("good", "✓"), "the line ran"),
       entry(badge("partial", "◐ 1/2"), "it ran, taking 1 of its 2 branches"),
       entry(badge("bad", "✗"), "it did not run"),
-      entry([key("n"), " ", key("p")], "next and previous def with a miss"),
+      entry([key("n"), " ", key("p")], "next and previous miss"),
       entry(key("Esc"), "clear the choice"),
     ),
   ];
@@ -163,16 +172,23 @@ function showSource(view, route) {
   const line = Number(route.get("line") ?? Number.NaN);
   const end = route.has("def") ? "def" : "use";
   const pairs = open.pairs.filter((pair) => pair.variable.name === route.get(end) && pair[end][0] === file && pair[end][1] === line);
+  const output = open.outputs.find((candidate) => candidate.id === route.get("output"));
+  const chosen = output ? outputChoice(output) : pairs.length > 0 ? choice(pairs, end) : undefined;
   flagRows(open, line, pairs, end);
   const hadFocus = open.panel.contains(document.activeElement);
-  open.panel.classList.toggle("idle", pairs.length === 0);
-  open.panel.replaceChildren(...(pairs.length === 0 ? legend() : choice(pairs, end)));
+  open.panel.classList.toggle("idle", !chosen);
+  open.panel.replaceChildren(...(chosen ?? legend()));
   open.panel.scrollTop = 0;
-  if (hadFocus || pairs.length > 0) open.panel.focus({ preventScroll: true });
+  if (hadFocus || chosen) open.panel.focus({ preventScroll: true });
 
   const row = open.rowAt(line);
   const top = row?.getBoundingClientRect().top ?? 0;
   if (top < 70 || top > window.innerHeight - 40) row?.scrollIntoView({ block: "center" });
+}
+
+/** @param {Place} place */
+function closeLink(place) {
+  return element("a", { class: "close", href: addressOf(placeRoute(place)), "aria-label": "Clear the choice" }, "×");
 }
 
 /**
@@ -182,7 +198,7 @@ function showSource(view, route) {
 function choice(pairs, end) {
   const [first] = pairs;
   return [
-    element("a", { class: "close", href: addressOf(placeRoute(first[end])), "aria-label": "Clear the choice" }, "×"),
+    closeLink(first[end]),
     element("h2", {}, end === "def" ? "Def of " : "Use of ", variableLink(first.variable)),
     codeAt(first[end]),
     element("p", { class: "dim" }, `${placeText(first[end])} · ${coverageText(pairs, end)}`),
@@ -216,17 +232,22 @@ function flagRows(open, line, pairs, end) {
 }
 
 /**
- * Chooses the next or the previous def with a miss in the open file, wrapping round.
+ * Chooses the next or the previous def with a miss, or unchecked output, in the open file, wrapping round.
  * @param {URLSearchParams} route
  * @param {1 | -1} step
  */
 function stepToMiss(route, step) {
   const file = openFile?.file;
   const missed = (openFile?.pairs ?? []).filter((pair) => pair.def[0] === file && toneOf(pair) === "bad");
-  const defs = groupByEnd(missed, "def").map(([pair]) => pair).sort((a, b) => a.def[1] - b.def[1]);
-  if (step < 0) defs.reverse();
+  /** @type {Record<string, string>[]} */
+  const stops = [
+    ...groupByEnd(missed, "def").map(([pair]) => endRoute(pair, "def")),
+    ...(openFile?.outputs ?? []).filter(needsAssertion).map(outputRoute),
+  ];
+  stops.sort((a, b) => Number(a.line) - Number(b.line));
+  if (step < 0) stops.reverse();
   const line = Number(route.get("line"));
-  const present = defs.findIndex((pair) => pair.def[1] === line && pair.variable.name === route.get("def"));
-  const next = (present >= 0 ? defs[present + 1] : defs.find((pair) => (pair.def[1] - line) * step >= 0)) ?? defs[0];
-  if (next) location.hash = addressOf(endRoute(next, "def"));
+  const present = stops.findIndex((stop) => Object.entries(stop).every(([key, value]) => route.get(key) === value));
+  const next = (present >= 0 ? stops[present + 1] : stops.find((stop) => (Number(stop.line) - line) * step >= 0)) ?? stops[0];
+  if (next) location.hash = addressOf(next);
 }

@@ -1,4 +1,4 @@
-// The overview, the tables and the search results.
+// The tables and the search results.
 
 /** @param {Score | undefined} score */
 function missedIn(score) {
@@ -70,22 +70,14 @@ function fileTable(rows) {
     { title: "File", cell: (row) => [link(row), Boolean(row.ignored) && badge("neutral", `ignored: ${row.ignored}`)], order: (row) => row.name },
   ];
   if (overview.summary.dataflow) columns.push(scoreColumn("Pairs defined here", (row) => pairScores.get(row)));
+  if (overview.state) {
+    const byFile = groupBy(allOutputs, (output) => overview.files[output.at[0]]);
+    columns.push(scoreColumn("Outputs checked", (row) => outputScore(byFile.get(row) ?? [])));
+  }
   if (overview.summary.lines) {
     columns.push(scoreColumn("Lines", (row) => row.summary?.all), scoreColumn("Branches", (row) => row.summary?.branches));
   }
   return dataTable(columns, rows, 0);
-}
-
-/** @param {number[]} tests */
-function testTable(tests) {
-  const shared = (/** @type {number} */ test) => allTests()[test][2] && badge("neutral", "shared");
-  return dataTable(
-    [
-      { title: "Test", cell: testLink, order: (test) => test },
-      { title: "Outcome", cell: (test) => [outcomeBadge(test), shared(test)], order: (test) => allTests()[test][1] },
-    ],
-    tests,
-  );
 }
 
 /** @param {UnmeasuredRow[]} rows */
@@ -104,71 +96,6 @@ function unmeasuredTable(rows) {
   );
 }
 
-/**
- * @param {string} title
- * @param {Score} score
- * @param {string} analysis
- */
-function scoreCard(title, score, analysis) {
-  const unmeasured = overview.unmeasured.filter((item) => item.analysis === analysis).length;
-  const detail = score.denominator ? `${numberText(score.numerator)} of ${numberText(score.denominator)} covered` : "nothing to cover";
-  return element(
-    "div",
-    { class: "card score" },
-    element("h2", {}, title),
-    element("strong", {}, percentText(score)),
-    bar(score),
-    element("p", { class: "dim" }, detail, unmeasured > 0 && [", ", linkTo({ view: "unmeasured" }, `${counted(unmeasured, "item")} unmeasured`)]),
-  );
-}
-
-function overviewView() {
-  const { dataflow, lines, unmeasured } = overview.summary;
-  const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
-  const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
-  const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
-  return [
-    element("h1", {}, overview.module),
-    element("p", { class: "lead" }, `${counted(overview.testCount, "test")} · ${gaps}`),
-    overview.cutShort > 0 &&
-      element("p", { class: "notice" }, `⚠ ${counted(overview.cutShort, "test JVM")} ended early. Finished tests count, but the scores may be too low.`),
-    element(
-      "div",
-      { class: "scores" },
-      dataflow && scoreCard("Def-use pairs", dataflow.all, "dataflow"),
-      lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
-    ),
-    ...(dataflow && kindsToShow().length > 0
-      ? [
-          element("h2", {}, "Pairs by kind"),
-          dataTable(
-            [
-              { title: "Kind", cell: (kind) => kind },
-              { title: "Meaning", cell: (kind) => element("span", { class: "dim" }, KIND_MEANINGS[kind]) },
-              { title: "Covered", cell: (kind) => meter(dataflow[kind]) },
-            ],
-            kindsToShow(),
-          ),
-        ]
-      : []),
-    ...(first.length > 0
-      ? [
-          element("h2", {}, "Misses to look at first"),
-          element("p", { class: "lead" }, "A def writes a field and a use reads it. No test has carried the value from these defs to these uses."),
-          dataTable(
-            [
-              { title: "Variable", cell: ({ pair }) => variableLink(pair.variable) },
-              { title: "Def", cell: ({ pair }) => endCell(pair, "def") },
-              { title: "Missed use", cell: ({ pair }) => endCell(pair, "use") },
-              { title: "Why", cell: ({ pair, bothRan }) => [bothRan && badge("partial", "both lines ran"), pair.kind !== "class" && badge("neutral", pair.kind)] },
-            ],
-            first,
-          ),
-        ]
-      : [element("h2", {}, "Files"), fileTable(overview.files)]),
-  ];
-}
-
 /** @param {string} name */
 function classView(name) {
   const row = overview.classes.find((candidate) => candidate.name === name);
@@ -180,6 +107,7 @@ function classView(name) {
 function ignoredItems() {
   return {
     pairs: allPairs.filter((pair) => pair.ignored !== null),
+    outputs: allOutputs.filter((output) => output.ignored !== null),
     files: overview.files.filter((file) => file.ignored),
     unmeasured: overview.unmeasured.filter((item) => item.ignored),
   };
@@ -197,11 +125,12 @@ function tableSection(title, rows, table) {
 }
 
 function ignoredView() {
-  const { pairs, files, unmeasured } = ignoredItems();
+  const { pairs, outputs, files, unmeasured } = ignoredItems();
   return [
     element("h1", {}, "Ignored"),
     element("p", { class: "lead" }, "To leave an item out of the scores, give its id and a reason under [[ignore]] in pickglass.toml."),
     ...tableSection("Pairs", pairs, pairTable),
+    ...tableSection("Outputs", outputs, outputTable),
     ...tableSection("Files", files, fileTable),
     ...tableSection("Unmeasured items", unmeasured, unmeasuredTable),
   ];
@@ -212,6 +141,7 @@ function unmeasuredView() {
     element("h1", {}, "Unmeasured"),
     element("p", { class: "lead" }, "What an analysis could not measure is left out of its scores."),
     unmeasuredTable(overview.unmeasured),
+    ...tableSection("Outputs whose values could not be followed", allOutputs.filter((output) => output.status === "unmeasured"), outputTable),
     ...tableSection("Pairs that ran but were not predicted", allPairs.filter((pair) => !pair.predicted), pairTable),
   ];
 }
@@ -226,7 +156,8 @@ function searchView(query) {
     ...tableSection("Pairs", allPairs.filter((pair) => isId(pair.id)), pairTable),
     ...tableSection("Classes", overview.classes.filter(matches), classTable),
     ...tableSection("Variables", overview.variables.filter(matches), variableTable),
-    ...tableSection("Files", overview.files.filter(matches), fileTable),
+    ...tableSection("Outputs", allOutputs.filter(matches), outputTable),
+    ...tableSection("Files", measuredFiles.filter(matches), fileTable),
     ...tableSection("Unmeasured", overview.unmeasured.filter((item) => matches({ name: `${item.class}.${item.member ?? ""}`, id: item.id })), unmeasuredTable),
     ...tableSection("Tests", allTests().flatMap(([name], test) => (holds(name) ? [test] : [])), testTable),
   ];

@@ -11,9 +11,10 @@ mod id;
 pub mod message;
 mod misses;
 mod scores;
+mod unchecked;
 pub mod wire;
 
-pub use draft::{Draft, Gap, Pair};
+pub use draft::{CheckFinding, Draft, Gap, OutputFinding, Pair, StateFindings};
 pub use id::Id;
 pub use wire::Report;
 

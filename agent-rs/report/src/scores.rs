@@ -1,9 +1,12 @@
 //! Counting and showing scores.
 
-use crate::wire::{Association, DataflowScores, Kind, Line, LineScores, Score, Status, Summary};
+use crate::wire::{
+    Association, DataflowScores, Kind, Line, LineScores, Output, OutputStatus, Score, StateScores,
+    Status, Summary,
+};
 
 impl Score {
-    fn add(&mut self, numerator: u32, denominator: u32) {
+    pub(crate) fn add(&mut self, numerator: u32, denominator: u32) {
         self.numerator += numerator;
         self.denominator += denominator;
     }
@@ -63,12 +66,28 @@ impl LineScores {
     }
 }
 
+impl StateScores {
+    pub(crate) fn count(&mut self, output: &Output) {
+        if output.status == OutputStatus::Unmeasured || output.ignored.is_some() {
+            return;
+        }
+        let checked = u32::from(output.status == OutputStatus::Checked);
+        self.all.add(checked, 1);
+        self.executed.add(
+            checked,
+            u32::from(output.status != OutputStatus::Unexecuted),
+        );
+    }
+}
+
 impl Summary {
     /// The score that a threshold names, such as `dataflow.multi-aspect`, if its analysis ran.
     pub fn score(&self, name: &str) -> Option<Score> {
         match name.split_once('.')? {
             ("lines", "all") => Some(self.lines?.all),
             ("lines", "branches") => Some(self.lines?.branches),
+            ("state", "all") => Some(self.state?.all),
+            ("state", "executed") => Some(self.state?.executed),
             ("dataflow", "all") => Some(self.dataflow?.all),
             ("dataflow", name) => Some(
                 self.dataflow?

@@ -1,6 +1,6 @@
 //! Puts what could not be measured into source terms, and counts the methods that it affects.
 
-use pickglass_program::{Class, ClassIndex, MethodId, Program};
+use pickglass_program::{Class, ClassIndex, MethodId, Position, Program};
 use pickglass_record::{Run, Unmeasured};
 use pickglass_report::Gap;
 use pickglass_report::wire::Place;
@@ -112,6 +112,20 @@ impl Gaps<'_> {
         }
     }
 
+    /// The member that holds a statement. It has the id that the member would have without probes.
+    pub(super) fn at_position(&self, analysis: &str, position: Position, reason: &str) -> Gap {
+        let member = &self.program[position.member];
+        Gap {
+            class: self.program[member.class].file.name().replace('/', "."),
+            member: Some(member.name.clone()),
+            key: member.key.clone(),
+            analysis: analysis.to_owned(),
+            at: self.sources.place(&member.file, position.line),
+            reason: reason.to_owned(),
+            methods: vec![member.key.clone()],
+        }
+    }
+
     /// `None` for a method that has no code, or that a compiler or the weaver made up.
     pub(super) fn method_key(&self, id: MethodId) -> Option<String> {
         let method = &self.program[id];
@@ -136,8 +150,12 @@ impl Gaps<'_> {
 
     /// Where the class file does not say, the top of the file that Java would expect the class in.
     fn place(&self, class: &str, source: Option<&str>, line: Option<u32>) -> Place {
-        let expected = format!("{}.java", class.split('$').next().unwrap_or(class));
         self.sources
-            .place(source.unwrap_or(&expected), line.unwrap_or(1))
+            .place(source.unwrap_or(&expected_source(class)), line.unwrap_or(1))
     }
+}
+
+/// The file that Java would expect a class in, from its internal name.
+pub(super) fn expected_source(class: &str) -> String {
+    format!("{}.java", class.split('$').next().unwrap_or(class))
 }

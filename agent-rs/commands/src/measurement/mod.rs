@@ -4,6 +4,7 @@ mod classes;
 mod gaps;
 mod sections;
 mod stale;
+mod state;
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use crate::{Analysis, Message, Project, Scope, Settings, empty_run};
 pub(crate) struct Measurement<'a> {
     pub(crate) report: Report,
     pub(crate) sources: Sources<'a>,
+    pub(crate) test_sources: Sources<'a>,
     pub(crate) warnings: Vec<Message>,
 }
 
@@ -54,7 +56,8 @@ pub(crate) fn measure<'a>(
     warnings.extend(stale::warning(&run, &scope));
     warnings.extend(idle_patterns);
     let analyses = probed_analyses(settings, &run, &mut warnings)?;
-    let sources = Sources::new(project);
+    let sources = Sources::new(project, &project.sources);
+    let test_sources = Sources::new(project, &project.test_sources);
     let (files, unreadable) = classes.parse(&run);
     let program = Program::new(&files, &sources);
 
@@ -73,6 +76,7 @@ pub(crate) fn measure<'a>(
         match analysis {
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
             Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
+            Analysis::State => state::add(&mut draft, &run, &gaps, &test_sources),
             _ => unreachable!("only available analyses run"),
         }
     }
@@ -92,6 +96,7 @@ pub(crate) fn measure<'a>(
     Ok(Some(Measurement {
         report,
         sources,
+        test_sources,
         warnings,
     }))
 }

@@ -2,6 +2,7 @@
 
 mod dataflow;
 mod lines;
+mod state;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -9,6 +10,10 @@ use serde::Serialize;
 
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
 pub use lines::{Line, LineFile, LineScores, Lines};
+pub use state::{
+    Assertion, CHECKS_LISTED, Check, Output, OutputKind, OutputStatus, State, StateScores,
+    TestResult,
+};
 
 use crate::Id;
 
@@ -35,6 +40,9 @@ pub struct Report {
     /// Present if the analysis ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dataflow: Option<Dataflow>,
+    /// Present if the analysis ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
 }
 
 impl Report {
@@ -54,15 +62,32 @@ impl Report {
         format!("{:#}\n", schema.as_value())
     }
 
-    /// Every file that the report names, with repeats.
+    /// Every file of measured code that the report names, with repeats.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         let ends = self
             .associations()
             .iter()
             .flat_map(|pair| [&pair.def, &pair.used]);
-        let places = ends.chain(self.unmeasured.iter().map(|item| &item.at));
+        let places = ends
+            .chain(self.outputs().iter().map(|output| &output.at))
+            .chain(self.unmeasured.iter().map(|item| &item.at));
         (places.map(|place| place.file.as_str()))
             .chain(self.line_files().iter().map(|file| file.file.as_str()))
+    }
+
+    /// Every file in which the report places an assertion, with repeats.
+    pub fn assertion_files(&self) -> impl Iterator<Item = &str> {
+        let results = self.state.iter().flat_map(|state| &state.by_test);
+        let of_tests = results.flat_map(|result| &result.assertions);
+        let checks = self.outputs().iter().flat_map(|output| &output.checked_by);
+        let of_containers = checks.filter(|check| check.container.is_some());
+        (of_tests.map(|assertion| &assertion.at))
+            .chain(of_containers.map(|check| &check.at))
+            .map(|place| place.file.as_str())
+    }
+
+    pub(crate) fn outputs(&self) -> &[Output] {
+        self.state.as_ref().map_or(&[], |state| &state.outputs)
     }
 
     pub(crate) fn associations(&self) -> &[Association] {
@@ -83,6 +108,8 @@ pub struct Summary {
     pub dataflow: Option<DataflowScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<LineScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<StateScores>,
     /// The methods that some analysis could not measure in full, over all methods.
     pub unmeasured: Score,
 }
@@ -116,6 +143,16 @@ pub struct Test {
     /// Whether it overlapped another test, so that some of its hits may be the other's.
     pub shared: bool,
     pub outcome: Outcome,
+    /// How it failed, where the agent's probes may be the cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strain: Option<Strain>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Strain {
+    Timeout,
+    StackOverflow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

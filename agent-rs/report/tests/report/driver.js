@@ -70,6 +70,58 @@ async function mainInteraction(seen) {
   seen.tabs = tabs;
 }
 
+/**
+ * Some columns of the first table.
+ * @param {number[]} columns
+ */
+function cellTexts(...columns) {
+  return findAll("tr", findAll("tbody")[0]).map((row) => columns.map((column) => row.children[column].textContent));
+}
+
+/** @param {Record<string, unknown>} seen */
+async function stateCoverage(seen) {
+  seen.scores = textsOf(".score strong");
+  seen.notices = findAll(".notice").length;
+  seen.testsParsedAtFirst = parsedTests !== undefined;
+  seen.first = cellTexts(0, 1, 2, 3);
+  await follow("td a");
+  seen.chips = textsOf(".row .chip");
+  seen.advice = textsOf("#panel .advice a");
+  await follow("[data-line='2'] .chip");
+  seen.byContainer = panelPairs();
+  await follow("[data-line='10'] .chip");
+  seen.reason = textsOf("#panel")[0]?.includes("has no taint probes");
+  await press("n");
+  seen.afterNext = findAll(".chosen")[0].dataset.line;
+  await follow("[data-line='3'] .chip");
+  seen.assertions = panelPairs();
+  await follow("#panel .pair-head a");
+  seen.assertionLine = textsOf(".chosen code")[0];
+  seen.images = document.images.length;
+
+  await follow("nav [data-view=files]");
+  seen.files = textsOf("td a");
+  await follow("nav [data-view=outputs]");
+  seen.statuses = cellTexts(3).flat();
+  await follow("nav [data-view=tests]");
+  seen.tests = cellTexts(1, 2);
+  await follow("td a[href$=beginsEmpty]");
+  seen.ofOneTest = cellTexts(0, 3, 4, 5);
+  await follow("nav [data-view=tests]");
+  await follow(".notice a");
+  seen.idle = textsOf("td a");
+  await follow("td a");
+  seen.ofIdleTest = cellTexts(0, 3, 4, 5);
+  await follow("nav [data-view=overview]");
+  await follow(".notice a");
+  seen.strained = textsOf("td a");
+  await follow("nav [data-view=ignored]");
+  seen.ignored = textsOf("td a");
+  searchBox.value = "discount";
+  await navigate(() => searchBox.dispatchEvent(new Event("input")));
+  seen.found = cellTexts(0).flat();
+}
+
 /** @param {Record<string, unknown>} seen */
 async function largeReport(seen) {
   seen.testsParsedAtFirst = parsedTests !== undefined;

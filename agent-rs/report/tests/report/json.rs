@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pickglass_report::{Id, Report};
 use serde_json::{Value, json};
 
+use crate::orders;
 use crate::sample::{self, pair_id};
 
 fn json_of(report: &Report) -> Value {
@@ -59,6 +60,11 @@ fn the_schema_accepts_a_report_and_refuses_a_broken_one() {
         *broken.pointer_mut(pointer).unwrap() = value;
         assert!(schemas.validate(&broken, schema).is_err(), "{pointer}");
     }
+
+    let mut report = json_of(&orders::ignoring(&["discount"]));
+    schemas.validate(&report, schema).unwrap();
+    report["state"]["outputs"][0]["status"] = json!("covered");
+    assert!(schemas.validate(&report, schema).is_err());
 }
 
 #[test]

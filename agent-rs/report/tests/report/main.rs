@@ -2,5 +2,8 @@
 
 mod console;
 mod json;
+mod orders;
 mod page;
 mod sample;
+mod state;
+mod state_console;

@@ -3,15 +3,28 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use pickglass_record::{Outcome, PointId};
+use pickglass_record::{Outcome, PointId, Strain};
 use pickglass_report::wire::{Kind, Line};
-use pickglass_report::{Draft, Pair, SourceTexts, html};
+use pickglass_report::{Draft, Pair, SourceTexts, StateFindings, html};
 use serde_json::{Value, json};
 
+use crate::orders;
 use crate::sample::{self, MARKUP, TANK, place};
 
 fn sample_page() -> String {
     html::page(&sample::report(), MARKUP, &sample::sources())
+}
+
+fn state_page() -> String {
+    let mut run = orders::run();
+    run.tests[2].outcome = Outcome::Failed;
+    run.tests[2].strain = Some(Strain::Timeout);
+    let findings = StateFindings {
+        label_memory_reached: true,
+        ..orders::findings()
+    };
+    let report = orders::report_of(&run, findings, &["open"]);
+    html::page(&report, "shop", &orders::sources())
 }
 
 /// 50,000 tests, 400 files of 500 lines, and 8,000 pairs, half of them covered by 250 tests each.
@@ -180,6 +193,61 @@ fn choosing_a_def_shows_its_uses_and_their_tests() {
         "images": 0,
     });
     assert_eq!(drive(&sample_page(), "mainInteraction"), expected);
+}
+
+#[test]
+fn users_text_cannot_end_a_block_of_state_coverage() {
+    let page = state_page();
+    // The overview, the tests, their results, the checks, two files, and the code.
+    assert_eq!(page.matches("</script").count(), 7);
+    assert!(!page.contains("<img") && !page.contains("<!--"));
+}
+
+#[test]
+fn choosing_an_output_shows_its_assertions_or_the_test_to_add_one_to() {
+    if !pickglass_testkit::full() {
+        return;
+    }
+    let (coupon, empty) = ("shop.OrderTest.appliesCoupon", "shop.OrderTest.beginsEmpty");
+    let expected = json!({
+        "errors": [],
+        "scores": ["83.3%", "83.3%"],
+        "notices": 3,
+        "testsParsedAtFirst": false,
+        "first": [["shop.Order.discount", "Order.java:5this.discount = rate;", "2", coupon]],
+        "chips": [
+            "✓ checked limit", "✓ checked new", "✓ checked total", "✗ unchecked discount", "✓ checked return",
+            "≈ checked return", "○ unexecuted open (ignored)", "? unmeasured return",
+        ],
+        "advice": [coupon],
+        "assertions": [["OrderTest.java:2", coupon, empty], ["OrderTest.java:3", "≈ approximate", empty]],
+        "byContainer": [["OrderTest.java:4", empty, "set-up or tear-down of shop.OrderTest"]],
+        "reason": true,
+        "afterNext": "5",
+        "assertionLine": "  assertEquals(0, order.total()); // </script><img src=x>",
+        "files": [orders::ORDER],
+        "statuses": ["✗ unchecked", "○ unexecuted", "? unmeasured", "≈ checked (approximate)", "✓ checked", "✓ checked", "✓ checked", "✓ checked"],
+        "tests": [["passed", "75.0%3/4"], ["passed", "100.0%4/4"], ["failedtimed out", "0.0%0/1"], ["passed✗ checks no output", "0.0%0/3"], ["skipped", "n/a"]],
+        "ofOneTest": [
+            ["shop.Order.items", "≈ checked (approximate)", "OrderTest.java:3", ""],
+            ["shop.Order.limit", "✓ checked", "OrderTest.java:4", "It ran outside this test"],
+            ["shop.Order", "✓ checked", "OrderTest.java:2OrderTest.java:3", ""],
+            ["shop.Order.total", "✓ checked", "OrderTest.java:2", ""],
+            ["shop.Order.total", "✓ checked", "OrderTest.java:2", ""],
+        ],
+        "idle": [format!("shop.OrderTest.prints{MARKUP}")],
+        "ofIdleTest": [
+            ["shop.Order", "✗ unchecked", "", "Checked elsewhere"],
+            ["shop.Order.total", "✗ unchecked", "", "Checked elsewhere"],
+            ["shop.Order.discount", "✗ unchecked", "", ""],
+            ["shop.Order.hash", "? unmeasured", "", ""],
+        ],
+        "strained": ["shop.OrderTest.hashes"],
+        "ignored": ["shop.Order.open"],
+        "found": ["shop.Order.discount"],
+        "images": 0,
+    });
+    assert_eq!(drive(&state_page(), "stateCoverage"), expected);
 }
 
 #[test]

@@ -35,6 +35,8 @@ public abstract class GradleModule {
 
   public abstract ConfigurableFileCollection getSources();
 
+  public abstract ConfigurableFileCollection getTestSources();
+
   public abstract Property<String> getEncoding();
 
   public abstract MapProperty<String, String> getBuildProperties();
@@ -63,6 +65,7 @@ public abstract class GradleModule {
         .paths("classes", existing(getClasses().getFiles()))
         .paths("test-classes", existing(testClasses.toList()))
         .paths("sources", existing(getSources().getFiles()))
+        .paths("test-sources", existing(getTestSources().getFiles()))
         .paths("classpath", runs.stream().flatMap(run -> run.classPath().stream()).toList())
         .encoding(getEncoding().getOrElse("UTF-8"))
         .write(file, getBuildProperties().get());

@@ -113,6 +113,11 @@ public final class PickglassPlugin implements Plugin<Project> {
     sourceSets
         .matching(sourceSet -> TEST_SOURCE_SETS.contains(sourceSet.getName()))
         .all(sourceSet -> module.getTestClasses().from(sourceSet.getOutput().getClassesDirs()));
+    // Any other source set may hold the tests of a task, as `integrationTest` often does.
+    sourceSets
+        .matching(sourceSet -> sourceSet != main)
+        .all(other -> module.getTestSources().from(other.getAllSource().getSourceDirectories()));
+    module.getTestSources().from(ProjectFile.TEST_ASPECT_ROOTS);
     return module;
   }
 

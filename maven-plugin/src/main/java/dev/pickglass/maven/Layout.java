@@ -50,6 +50,12 @@ record Layout(MavenProject project) {
     return existingFolders(roots);
   }
 
+  List<File> testSources() {
+    List<String> roots = new ArrayList<>(project.getTestCompileSourceRoots());
+    roots.addAll(ProjectFile.TEST_ASPECT_ROOTS);
+    return existingFolders(roots);
+  }
+
   List<File> testClassPath() throws IOException {
     try {
       return project.getTestClasspathElements().stream().map(File::new).toList();

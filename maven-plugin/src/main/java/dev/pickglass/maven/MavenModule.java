@@ -48,6 +48,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .paths("classes", List.of(new File(project.getBuild().getOutputDirectory())))
         .paths("test-classes", List.of(new File(project.getBuild().getTestOutputDirectory())))
         .paths("sources", layout.sources())
+        .paths("test-sources", layout.testSources())
         .paths("classpath", layout.testClassPath())
         .encoding(properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
         .write(projectFile(), properties());

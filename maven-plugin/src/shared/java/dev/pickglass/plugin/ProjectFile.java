@@ -22,6 +22,9 @@ public final class ProjectFile {
   /** Where aspects are kept by convention, below a module's folder. */
   public static final List<String> ASPECT_ROOTS = List.of("src/main/aspect", "src/main/aspectj");
 
+  public static final List<String> TEST_ASPECT_ROOTS =
+      List.of("src/test/aspect", "src/test/aspectj");
+
   // The plugins act on `skip` themselves, and builds name the plugin's version `pickglass.version`.
   private static final Set<String> NOT_SETTINGS = Set.of("skip", "version");
 

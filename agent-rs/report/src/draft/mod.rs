@@ -1,14 +1,18 @@
 //! Gathers the analyses' results, applies `[[ignore]]` and counts the scores.
 
+mod by_test;
+mod outputs;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use pickglass_record::{self as record, Ending, PointId, Run};
 
+pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
 use crate::Id;
 use crate::wire::{
     Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Kind, Line,
-    LineFile, LineScores, Lines, Outcome, Place, Report, Score, Status, Summary, Test, Unmeasured,
-    Variable,
+    LineFile, LineScores, Lines, Outcome, Place, Report, Score, Status, Strain, Summary, Test,
+    Unmeasured, Variable,
 };
 
 /// A report in the making.
@@ -21,6 +25,7 @@ pub struct Draft {
     gaps: Vec<Gap>,
     lines: Option<BTreeMap<String, LineFile>>,
     associations: Option<Vec<Association>>,
+    state: Option<StateFindings>,
 }
 
 /// Something that an analysis could not measure.
@@ -85,6 +90,7 @@ impl Draft {
             gaps: Vec::new(),
             lines: None,
             associations: None,
+            state: None,
         }
     }
 
@@ -120,6 +126,11 @@ impl Draft {
                 .map(|pair| self.association(pair))
                 .collect(),
         );
+    }
+
+    /// Gives the report its `state` section.
+    pub fn set_state(&mut self, findings: StateFindings) {
+        self.state = Some(findings);
     }
 
     fn association(&self, pair: Pair<'_>) -> Association {
@@ -163,7 +174,19 @@ impl Draft {
             matched.insert(id);
             Some(reason.clone())
         };
-        let (unmeasured, affected) = finish_gaps(self.gaps, &mut reason);
+        let mut gaps = self.gaps;
+        let (state, state_scores) = (self.state)
+            .map(|findings| {
+                outputs::finish(
+                    findings,
+                    &self.tests,
+                    &self.containers,
+                    &mut gaps,
+                    &mut reason,
+                )
+            })
+            .unzip();
+        let (unmeasured, affected) = finish_gaps(gaps, &mut reason);
         let (lines, line_scores) = self
             .lines
             .map(|files| finish_lines(files, &mut reason))
@@ -177,6 +200,7 @@ impl Draft {
             summary: Summary {
                 dataflow: dataflow_scores,
                 lines: line_scores,
+                state: state_scores,
                 unmeasured: Score {
                     numerator: affected,
                     denominator: methods.max(affected),
@@ -188,6 +212,7 @@ impl Draft {
             unmeasured,
             lines,
             dataflow,
+            state,
         };
         (report, matched)
     }
@@ -306,6 +331,10 @@ fn convert_test(module: &str, test: &record::Test) -> Test {
             record::Outcome::Failed => Outcome::Failed,
             record::Outcome::Skipped => Outcome::Skipped,
         },
+        strain: test.strain.map(|strain| match strain {
+            record::Strain::Timeout => Strain::Timeout,
+            record::Strain::StackOverflow => Strain::StackOverflow,
+        }),
     }
 }
 

@@ -1,28 +1,34 @@
 //! report.html: the page's assets and a compact copy of the report, in one file.
 //!
 //! The data is split into blocks that the page parses only when a view needs them: one for the
-//! overview, one for the tests' names, and one for each source file. `assets/data.js` has their types.
+//! overview, one for the tests' names, one each for the checks of outputs and for the tests' own
+//! results, and one for each source file. `assets/data.js` has their types.
 
-use std::collections::BTreeMap;
+mod state;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::wire::{Association, Place, Report, Status};
 use crate::{Id, SourceTexts, misses};
 
-const PAGE: &str = include_str!("../assets/page.html");
-const STYLE: &str = include_str!("../assets/report.css");
-const SCRIPTS: [&str; 7] = [
-    include_str!("../assets/data.js"),
-    include_str!("../assets/elements.js"),
-    include_str!("../assets/highlight.js"),
-    include_str!("../assets/pairs.js"),
-    include_str!("../assets/tables.js"),
-    include_str!("../assets/source.js"),
-    include_str!("../assets/main.js"),
+const PAGE: &str = include_str!("../../assets/page.html");
+const STYLE: &str = include_str!("../../assets/report.css");
+const SCRIPTS: [&str; 10] = [
+    include_str!("../../assets/data.js"),
+    include_str!("../../assets/elements.js"),
+    include_str!("../../assets/highlight.js"),
+    include_str!("../../assets/pairs.js"),
+    include_str!("../../assets/outputs.js"),
+    include_str!("../../assets/tests.js"),
+    include_str!("../../assets/tables.js"),
+    include_str!("../../assets/overview.js"),
+    include_str!("../../assets/source.js"),
+    include_str!("../../assets/main.js"),
 ];
 
 const DEFS_SHOWN: usize = 10;
@@ -31,7 +37,15 @@ const DEFS_SHOWN: usize = 10;
 pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String {
     let files = file_numbers(report);
     let mut page = PAGE.replace("/* report.css */", STYLE);
-    push_block(&mut page, "overview", &overview(report, module, &files));
+    let hitter_ids = (report.tests.iter().map(|test| test.id))
+        .chain(report.containers.iter().map(|container| container.id));
+    let hitters: FxHashMap<_, _> = hitter_ids.zip(0..).collect();
+    let mut overview = overview(report, module, &files, &hitters);
+    if let Some(packer) = state::Packer::new(report, &files, &hitters) {
+        overview["state"] = packer.overview();
+        packer.push_blocks(&mut page);
+    }
+    push_block(&mut page, "overview", &overview);
     let tests: Vec<_> = report
         .tests
         .iter()
@@ -66,14 +80,17 @@ pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String 
 
 /// Numbers every file that the report names, in the order of their paths.
 fn file_numbers(report: &Report) -> BTreeMap<&str, usize> {
-    let mut files: BTreeMap<_, _> = report.files().map(|file| (file, 0)).collect();
-    for (index, number) in files.values_mut().enumerate() {
-        *number = index;
-    }
-    files
+    let mut files = BTreeSet::new();
+    files.extend(report.files().chain(report.assertion_files()));
+    files.into_iter().zip(0..).collect()
 }
 
-fn overview(report: &Report, module: &str, files: &BTreeMap<&str, usize>) -> Value {
+fn overview(
+    report: &Report,
+    module: &str,
+    files: &BTreeMap<&str, usize>,
+    hitters: &FxHashMap<Id, u32>,
+) -> Value {
     let variables = report
         .dataflow
         .as_ref()
@@ -87,9 +104,6 @@ fn overview(report: &Report, module: &str, files: &BTreeMap<&str, usize>) -> Val
         .map(|variable| &variable.name)
         .zip(0_usize..)
         .collect();
-    let hitter_ids = (report.tests.iter().map(|test| test.id))
-        .chain(report.containers.iter().map(|container| container.id));
-    let hitter_numbers: FxHashMap<_, _> = hitter_ids.zip(0..).collect();
     let place = |place: &Place| (files[place.file.as_str()], place.line);
 
     // Many pairs are covered by just the same tests.
@@ -100,7 +114,7 @@ fn overview(report: &Report, module: &str, files: &BTreeMap<&str, usize>) -> Val
             let set = *set_numbers
                 .entry((&pair.tests, &pair.containers))
                 .or_insert_with(|| {
-                    sets.push(runs(pair, &hitter_numbers));
+                    sets.push(runs(pair, hitters));
                     sets.len() - 1
                 });
             let (variable, covered) = (
@@ -127,10 +141,11 @@ fn overview(report: &Report, module: &str, files: &BTreeMap<&str, usize>) -> Val
         .iter()
         .map(|file| (file.file.as_str(), file))
         .collect();
+    let measured: FxHashSet<_> = report.files().collect();
     let file_rows: Vec<_> = (files.keys())
         .map(|path| match line_files.get(path) {
             Some(file) => json!({ "name": path, "id": file.id, "summary": file.summary, "ignored": file.ignored }),
-            None => json!({ "name": path }),
+            None => json!({ "name": path, "ofTests": !measured.contains(path) }),
         })
         .collect();
     let first: Vec<_> = misses::rank(report)

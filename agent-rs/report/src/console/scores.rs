@@ -1,0 +1,160 @@
+//! The table of scores that opens the summary.
+
+use crate::message::{counted, harmless};
+use crate::wire::{Kind, Outcome, Report, Score, Status};
+
+pub(super) fn table(report: &Report, module: &str) -> String {
+    let mut rows: Vec<(String, Score, String)> = Vec::new();
+    if let Some(scores) = report.summary.dataflow {
+        let pairs = report.associations();
+        let ignored = pairs.iter().filter(|pair| pair.ignored.is_some()).count();
+        let unpredicted = pairs
+            .iter()
+            .filter(|pair| !pair.predicted && pair.status == Status::Covered)
+            .count();
+        let aside = left_out(
+            report,
+            "dataflow",
+            &[(ignored, "ignored"), (unpredicted, "unpredicted")],
+        );
+        rows.push(("def-use pairs".to_owned(), scores.all, aside));
+        // Without aspects, every pair is of the first kind.
+        if scores.class != scores.all {
+            rows.extend(Kind::ALL.map(|kind| {
+                (
+                    format!("  {}", kind.name()),
+                    scores.of_kind(kind),
+                    String::new(),
+                )
+            }));
+        }
+    }
+    if let Some(scores) = report.summary.state {
+        let outputs = report.outputs().iter();
+        let ignored = outputs.filter(|output| output.ignored.is_some()).count();
+        let aside = left_out(report, "state", &[(ignored, "ignored")]);
+        rows.push(("checked outputs".to_owned(), scores.all, aside));
+        rows.push(("  of executed".to_owned(), scores.executed, String::new()));
+    }
+    if let Some(scores) = report.summary.lines {
+        let ignored = report
+            .line_files()
+            .iter()
+            .filter(|file| file.ignored.is_some())
+            .count();
+        let aside = left_out(
+            report,
+            "lines",
+            &[(
+                ignored,
+                if ignored == 1 {
+                    "ignored file"
+                } else {
+                    "ignored files"
+                },
+            )],
+        );
+        rows.push(("lines".to_owned(), scores.all, aside.clone()));
+        rows.push(("branches".to_owned(), scores.branches, aside));
+    }
+    let unmeasured = report.summary.unmeasured;
+    if unmeasured.numerator > 0 {
+        rows.push((
+            "unmeasured methods".to_owned(),
+            unmeasured,
+            "the report gives the reasons".to_owned(),
+        ));
+    }
+
+    let fraction = |score: Score| format!("{}/{}", score.numerator, score.denominator);
+    let label_width = rows
+        .iter()
+        .map(|(label, ..)| label.len())
+        .max()
+        .unwrap_or(0);
+    let fraction_width = rows
+        .iter()
+        .map(|(_, score, _)| fraction(*score).len())
+        .max()
+        .unwrap_or(0);
+    let mut lines = vec![format!(
+        "Pickglass: {}, {}",
+        harmless(module),
+        tests(report)
+    )];
+    for (label, score, aside) in rows {
+        let percent = score.percent_text().unwrap_or_else(|| "n/a".to_owned());
+        let line = format!(
+            "  {label:label_width$}  {:>fraction_width$}  {percent:>6}  {aside}",
+            fraction(score)
+        );
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
+}
+
+fn tests(report: &Report) -> String {
+    let count = |outcome| {
+        report
+            .tests
+            .iter()
+            .filter(|test| test.outcome == outcome)
+            .count()
+    };
+    let remarks = tally(&[
+        (count(Outcome::Failed), "failed"),
+        (count(Outcome::Skipped), "skipped"),
+    ]);
+    let total = counted(report.tests.len(), "test", "tests");
+    if remarks.is_empty() {
+        total
+    } else {
+        format!("{total} ({remarks})")
+    }
+}
+
+/// What an analysis's scores leave out.
+fn left_out(report: &Report, analysis: &str, others: &[(usize, &str)]) -> String {
+    let count = |whole_class: bool| {
+        let items = report
+            .unmeasured
+            .iter()
+            .filter(|item| item.analysis == analysis);
+        items
+            .filter(|item| item.member.is_none() == whole_class)
+            .count()
+    };
+    let (classes, members) = (count(true), count(false));
+    let unmeasured = [
+        (
+            classes,
+            if classes == 1 {
+                "unmeasured class"
+            } else {
+                "unmeasured classes"
+            },
+        ),
+        (
+            members,
+            if members == 1 {
+                "unmeasured member"
+            } else {
+                "unmeasured members"
+            },
+        ),
+    ];
+    let text = tally(&[&unmeasured, others].concat());
+    if text.is_empty() {
+        text
+    } else {
+        format!("leaves out {text}")
+    }
+}
+
+fn tally(counts: &[(usize, &str)]) -> String {
+    let parts = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{count} {what}"));
+    parts.collect::<Vec<_>>().join(", ")
+}
