@@ -21,6 +21,17 @@ pub const JUNIT_5_CONSOLE: &str = "org.junit.platform:junit-platform-console-sta
 pub const JUNIT_6_CONSOLE: &str = "org.junit.platform:junit-platform-console-standalone:6.1.3";
 pub const TESTNG: &str = "org.testng:testng:7.12.0";
 
+pub const ASM_TREE: &str = "org.ow2.asm:asm-tree:9.10.1";
+pub const ASSERTJ: &str = "org.assertj:assertj-core:3.27.6";
+pub const GSON: &str = "com.google.code.gson:gson:2.13.2";
+pub const HAMCREST: &str = "org.hamcrest:hamcrest:3.0";
+pub const JACKSON: &str = "com.fasterxml.jackson.core:jackson-databind:2.20.1";
+pub const MOCKITO: &str = "org.mockito:mockito-core:5.24.0";
+pub const SPRING_AOP: &str = "org.springframework:spring-aop:7.0.1";
+/// Runs TestNG's tests on the JUnit Platform.
+pub const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.1.0";
+pub const TRUTH: &str = "com.google.truth:truth:1.4.5";
+
 pub const MAVEN_DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
 /// The last release that runs on JDK 17.

@@ -1,0 +1,69 @@
+//! With taint on, a program sees what it sees without the agent.
+
+use pickglass_integration::Scratch;
+use pickglass_testkit::{Jdk, jdk, jdks, run};
+
+use crate::comments::Status;
+use crate::mismatches::outputs;
+
+/// Runs one of the programs in `java/` both ways. `signs` show that it printed what it is meant to.
+#[track_caller]
+fn check(jdk: &Jdk, class: &str, source: &str, javac_options: &[&str], signs: &[&str]) {
+    let mut scratch = Scratch::on(jdk);
+    scratch
+        .main_source(&format!("{class}.java"), source)
+        .javac(javac_options);
+    let plain = run(scratch.plain_java().arg(class));
+    for sign in signs {
+        assert!(plain.stdout.contains(sign), "no {sign} in {plain}");
+    }
+    let measured = scratch.run_main(class);
+    let (plain, measured) = (plain.output(), measured.output());
+    let differences: Vec<_> = (plain.lines().zip(measured.lines()))
+        .filter(|(plain, measured)| plain != measured)
+        .take(20)
+        .collect();
+    assert!(
+        plain == measured,
+        "without the agent, then with it: {differences:#?}\nall of it:\n{measured}"
+    );
+
+    // A program that got no taint probes would pass too.
+    let report = scratch.report();
+    assert_eq!(report.unmeasured(), &[] as &[serde_json::Value]);
+    let outputs = outputs(&report);
+    assert!(outputs.iter().any(|it| it.status == Status::Unchecked));
+}
+
+const FAILURES: &str = include_str!("java/Failures.java");
+
+#[test]
+fn exception_messages_and_stack_traces() {
+    let signs = ["because \"it.cells\" is null", "ArrayStoreException"];
+    for jdk in jdks() {
+        check(&jdk, "Failures", FAILURES, &[], &signs);
+    }
+}
+
+/// A message then names a local by its slot, which must not move.
+#[test]
+fn exception_messages_without_the_names_of_locals() {
+    let options = ["-g:source,lines"];
+    check(jdk(), "Failures", FAILURES, &options, &["\"<local"]);
+}
+
+#[test]
+fn reflection_serialized_bytes_and_calls_to_the_programs_methods() {
+    let source = include_str!("java/Shapes.java");
+    for jdk in jdks() {
+        check(&jdk, "Shapes", source, &[], &["aced0005", "hashCode"]);
+    }
+}
+
+#[test]
+fn weakly_held_objects_are_collected() {
+    let source = include_str!("java/Garbage.java");
+    for jdk in jdks() {
+        check(&jdk, "Garbage", source, &[], &["still held: [the control]"]);
+    }
+}
