@@ -3,6 +3,7 @@
 //! They must not know the product's crates. `project.toml` and `report.json` are written and read
 //! here from their documentation, so that a change to either format fails a test.
 
+pub mod builds;
 mod project_file;
 mod report;
 mod scratch;

@@ -1,6 +1,6 @@
 //! The members of the source, their owners, and keys for them that outlast weaving and edits.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use pickglass_classfile::InstructionIndex;
 use rustc_hash::FxHashMap;
@@ -49,7 +49,7 @@ pub(crate) struct Members {
     by_key: FxHashMap<String, MemberId>,
     class_keys: FxHashMap<ClassIndex, (String, Owner)>,
     /// Each constructor, with the lines from its head to its closing brace.
-    constructors: FxHashMap<ClassIndex, Vec<(MemberId, RangeInclusive<u32>)>>,
+    constructors: FxHashMap<ClassIndex, Vec<(MemberId, Range<u32>)>>,
     initializers: FxHashMap<ClassIndex, MemberId>,
 }
 
@@ -144,15 +144,6 @@ impl Program<'_> {
         }
     }
 
-    fn constructor_span(&self, id: MethodId) -> Option<(MemberId, RangeInclusive<u32>)> {
-        let member = self[id]
-            .member
-            .filter(|_| self[id].info.name() == "<init>")?;
-        let first = u32::from(self[id].code.as_ref()?.lines.first()?.line);
-        let last = self.last_return_line(id).unwrap_or(first);
-        Some((member, first..=last.max(first)))
-    }
-
     /// A local or anonymous class is known by its member and its rank there, and shares its owner.
     fn identify_class(&mut self, class: ClassIndex, depth: usize) -> (String, Owner) {
         if let Some(known) = self.members.class_keys.get(&class) {
@@ -228,6 +219,12 @@ impl Program<'_> {
                 .split('$');
             Some((parts.next(), parts.next_back(), descriptor))
         };
+        if self[id].info.name() == "<init>" && self.is_local(self[id].class) {
+            // Compilers differ in the parameters that they add for captured variables.
+            let earlier = self[self[id].class].methods().take_while(|&it| it < id);
+            let rank = earlier.filter(|&it| self.is_constructor(it)).count();
+            return format!("<init>:{rank}");
+        }
         let Some(own @ (kind, hash, descriptor)) = unnumbered(id) else {
             return format!("{}{}", self[id].info.name(), self[id].info.descriptor());
         };
@@ -239,6 +236,10 @@ impl Program<'_> {
             .count();
         let (kind, hash) = (kind.unwrap_or_default(), hash.unwrap_or_default());
         format!("{kind}:{hash}:{rank}{descriptor}")
+    }
+
+    fn is_local(&self, class: ClassIndex) -> bool {
+        matches!(self[class].file.enclosing_method(), Ok(Some(_)))
     }
 
     fn intern(

@@ -42,6 +42,8 @@ pub struct Class<'a> {
     /// Whether ajc compiled it or the weaver changed it.
     pub is_woven: bool,
     methods: Range<u32>,
+    /// The first class of the same source file, which keeps the following two for all of them.
+    keeper: ClassIndex,
     outline: OnceLock<Option<Outline>>,
     mentions: OnceLock<Option<Mentions>>,
 }
@@ -117,14 +119,21 @@ impl<'a> Program<'a> {
         {
             program.by_name.entry(file.name()).or_insert(index);
         }
-        files.iter().for_each(|file| program.add(file));
+        let mut keepers = FxHashMap::default();
+        for file in files {
+            program.add(file, &mut keepers);
+        }
         program.find_hosts();
         program.find_members();
         program.variables = Variables::of(&program);
         program
     }
 
-    fn add(&mut self, file: &'a ClassFile<'a>) {
+    fn add(
+        &mut self,
+        file: &'a ClassFile<'a>,
+        keepers: &mut FxHashMap<Option<String>, ClassIndex>,
+    ) {
         let index = ClassIndex(self.classes.len() as u32);
         if self.class_named(file.name()) == Some(index) {
             for parent in file.super_name().into_iter().chain(file.interfaces()) {
@@ -133,6 +142,7 @@ impl<'a> Program<'a> {
         }
         let package = &file.name()[..file.name().rfind('/').map_or(0, |slash| slash + 1)];
         let source = file.source_file().ok().flatten();
+        let source = source.map(|name| format!("{package}{name}"));
         let first = self.methods.len() as u32;
         self.methods.extend(file.methods().iter().map(|info| {
             let (code, problem) = match info.code() {
@@ -152,7 +162,8 @@ impl<'a> Program<'a> {
         }));
         self.classes.push(Class {
             file,
-            source: source.map(|name| format!("{package}{name}")),
+            keeper: *keepers.entry(source.clone()).or_insert(index),
+            source,
             is_aspect: is_aspect(file),
             is_woven: is_woven(file),
             methods: first..self.methods.len() as u32,
@@ -236,13 +247,13 @@ impl<'a> Program<'a> {
     }
 
     pub(crate) fn mentions(&self, class: ClassIndex) -> Option<&Mentions> {
-        let class = &self[class];
+        let class = &self[self[class].keeper];
         let read = || Some(Mentions::new(self.sources.text(class.source.as_ref()?)?));
         class.mentions.get_or_init(read).as_ref()
     }
 
     pub(crate) fn outline(&self, class: ClassIndex) -> Option<&Outline> {
-        let class = &self[class];
+        let class = &self[self[class].keeper];
         let read = || Some(Outline::new(&self.sources.text(class.source.as_ref()?)?));
         class.outline.get_or_init(read).as_ref()
     }

@@ -1,6 +1,8 @@
 //! What only the source knows: where a field is declared, which constructors are written, and
 //! where a pointcut's `if()` stands. This reads braces and declarators, and is no Java parser.
 
+use std::ops::Range;
+
 use crate::tokens::{Token, tokens};
 
 pub(crate) struct Outline {
@@ -25,6 +27,12 @@ pub(crate) struct Constructor {
     pub last_line: u32,
     /// A record's, with no parameter list.
     pub is_compact: bool,
+}
+
+impl Constructor {
+    pub fn lines(self) -> Range<u32> {
+        self.first_line..self.last_line + 1
+    }
 }
 
 /// How far the statement or declaration in an open block has come.

@@ -67,7 +67,9 @@ impl Program<'_> {
         if !self.has_visible_result(whole) || self.executed_body(whole) != id {
             return Vec::new();
         }
-        let authorship = Authorship::of(self, id);
+        if Authorship::of(self, id).is_implied() {
+            return Vec::new();
+        }
         let is_woven = self[self[id].class].is_woven;
         let (ends, _) = trace(code, |load| is_woven && is_diverted_return(self, id, load));
         let placed = ends.into_iter().filter_map(|at| {
@@ -75,7 +77,7 @@ impl Program<'_> {
             let mentions = self.mentions(self[member].class);
             let keyword = mentions.and_then(|mentions| mentions.return_keyword(line));
             let line = keyword.unwrap_or(line);
-            Some((at, Position { member, line })).filter(|_| authorship.is_authored(at))
+            Some((at, Position { member, line }))
         });
         placed.collect()
     }
@@ -91,13 +93,35 @@ impl Program<'_> {
             }
     }
 
+    /// The body is public whatever the source says. But the aspect's dispatcher calls a stub in the
+    /// target, which is named after the package if that may call it, and after the aspect if not.
     fn is_visible_inter_type_method(&self, id: MethodId) -> bool {
-        self[id].info.name().starts_with("ajc$interMethod$")
+        let (info, aspect) = (self[id].info, self[id].class);
+        let Some(suffix) = info.name().strip_prefix("ajc$interMethod$") else {
+            return false;
+        };
+        let name = format!("ajc$interMethodDispatch1${suffix}");
+        let dispatcher = self.method_named(aspect, &name, info.descriptor());
+        let code = dispatcher.and_then(|dispatcher| self[dispatcher].code.as_ref());
+        let mut instructions = code.iter().flat_map(|code| &code.instructions);
+        let scope = instructions.find_map(|instruction| match *instruction {
+            Instruction::Invoke { index, .. } => {
+                let stub = info.pool().member(index).ok()?.name;
+                stub.strip_prefix("ajc$interMethodDispatch2$")
+            }
+            _ => None,
+        });
+        let package = self[aspect].file.name().rsplit_once('/');
+        let package = package.map_or("", |(package, _)| package).replace('/', "_");
+        scope.is_none_or(|scope| scope.starts_with(&format!("{package}$")))
     }
 
     /// Where a method's statements are: in itself, unless there is around advice on its execution.
-    fn executed_body(&self, whole: MethodId) -> MethodId {
-        let name = self[whole].info.name();
+    pub(crate) fn executed_body(&self, whole: MethodId) -> MethodId {
+        let name = match self[whole].info.name() {
+            "<init>" => "init$",
+            name => name,
+        };
         let cut_from = |&host: &MethodId| {
             let mut bodies = self[self[host].class].methods().filter(|&body| {
                 let stem = self[body].info.name().rsplit_once("_aroundBody");

@@ -64,17 +64,14 @@ impl<'a> Program<'a> {
         if written.is_empty() {
             return Vec::new();
         }
-        let authorship = Authorship::of(self, id);
-        let fills_components = self.fills_components(id);
+        let is_implied = Authorship::of(self, id).is_implied();
         let write = |(at, field): (InstructionIndex, MemberRef<'a>)| {
             let (key, class, name) = self.identify_field(field);
-            let component = self.variable_named(field).filter(|&variable| {
-                fills_components && !self[variable].is_static && class == file.name()
-            });
-            let position = match component {
+            let component = self.variable_named(field);
+            let position = match component.filter(|&it| self.is_implicitly_set(it, id, at)) {
                 Some(component) => self.declaration(component)?,
-                None if authorship.is_authored(at) => self.assignment(self.position(id, at)?, name),
-                None => return None,
+                None if is_implied => return None,
+                None => self.assignment(self.position(id, at)?, name),
             };
             Some(Write {
                 at,

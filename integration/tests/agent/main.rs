@@ -5,5 +5,6 @@ mod bad_input;
 mod frameworks;
 mod last_definition;
 mod recorded;
+mod strain;
 mod transparency;
 mod weaving;

@@ -5,9 +5,9 @@
 //! before it, as in `// missed; ecj: ran`.
 
 use pickglass_integration::Scratch;
+use pickglass_integration::builds::Compiler;
 use pickglass_testkit::files_under;
 
-use crate::builds::Compiler;
 use crate::table::{Table, source};
 
 pub fn check(scratch: &Scratch, compiler: Compiler, title: &str) -> Table {

@@ -3,17 +3,16 @@
 //! Each program under `fixtures/lines` states in comments what every one of its lines must show.
 //! The plain ones must show the same when the aspects in `storm` advise all that they can.
 
-mod builds;
 mod differences;
 mod expectations;
 mod jacoco;
 mod table;
 
 use pickglass_integration::Scratch;
+use pickglass_integration::builds::{self, Build, Compiler};
 use pickglass_integration::suites::{COMMONS_CLI, COMMONS_LANG};
 use pickglass_testkit::{Jdk, files_under, full, jdk, jdks, maven, root, run, versions};
 
-use builds::{Build, Compiler};
 use table::Table;
 
 const WATCHING: &str = "storm/Watching.aj";
@@ -29,7 +28,7 @@ fn plain_fixtures(release: u32) -> Vec<&'static str> {
 }
 
 fn check(jdk: &Jdk, release: u32, build: Build, fixtures: &[&str]) {
-    let mut scratch = builds::project(jdk, fixtures);
+    let mut scratch = builds::project(jdk, "lines", fixtures);
     build.apply(&mut scratch, release);
     run(build.java(&scratch).arg(builds::MAIN));
     expectations::check(
@@ -55,7 +54,7 @@ fn check_unwoven(build: Build) {
     let mut targets = vec![(jdk().clone(), 8)];
     targets.extend(jdks().into_iter().map(|jdk| (jdk.clone(), jdk.release)));
     for (jdk, release) in targets {
-        let mut scratch = builds::project(&jdk, &plain_fixtures(release));
+        let mut scratch = builds::project(&jdk, "lines", &plain_fixtures(release));
         build.apply(&mut scratch, release);
         let java = |options: &[String]| {
             run(scratch
@@ -110,7 +109,7 @@ fn annotation_style_advice_adds_nothing() {
 #[test]
 fn advice_from_outside_the_measured_classes_adds_nothing() {
     let fixtures = [&plain_fixtures(17)[..], &[ANNOTATED]].concat();
-    let mut scratch = builds::project(jdk(), &fixtures);
+    let mut scratch = builds::project(jdk(), "lines", &fixtures);
     scratch.property("exclude", "storm.**");
     Build::Inlined.apply(&mut scratch, 17);
     run(Build::Inlined.java(&scratch).arg(builds::MAIN));
@@ -130,7 +129,7 @@ fn woven_programs_give_the_same_lines_however_they_are_woven() {
 
 #[test]
 fn two_weaves_of_one_class_count_once() {
-    let mut scratch = builds::project(jdk(), &WOVEN);
+    let mut scratch = builds::project(jdk(), "lines", &WOVEN);
     for build in [Build::Inlined, Build::Closures] {
         build.apply(&mut scratch, 17);
         run(build.java(&scratch).arg(builds::MAIN));
@@ -279,7 +278,7 @@ fn weaving_a_real_library_changes_none_of_its_lines() {
         let mut checkout = COMMONS_CLI.check_out(jdk());
         let scratch = &mut checkout.scratch;
         if let Some(storm) = storm {
-            builds::add_fixtures(scratch, &[storm]);
+            builds::add_fixtures(scratch, "lines", &[storm]);
             let woven = scratch.path("target/woven");
             let unwoven = std::mem::replace(&mut scratch.project.classes[0], woven.clone());
             scratch.project.classpath.retain(|entry| *entry != unwoven);

@@ -117,8 +117,8 @@ const JUNIT_4_RUNNER: &[Hook] = &[Hook {
 
 const JUNIT_3_RESULT: &[Hook] = &[
     entry("startTest", "(L", &[1], EventKind::TestStarted as i32),
-    entry("addError", "(L", &[1], EventKind::TestFailed as i32),
-    entry("addFailure", "(L", &[1], EventKind::TestFailed as i32),
+    entry("addError", "(L", &[1, 2], EventKind::TestFailed as i32),
+    entry("addFailure", "(L", &[1, 2], EventKind::TestFailed as i32),
     entry("endTest", "(L", &[1], EventKind::TestFinished as i32),
 ];
 

@@ -47,6 +47,7 @@ pub struct Authorship {
     pub(super) interceptions: FxHashMap<InstructionIndex, Interception>,
     /// By the handler's first instruction. One that is not here is the author's.
     pub(super) handlers: FxHashMap<InstructionIndex, HandlerKind>,
+    pub(super) is_implied: bool,
 }
 
 impl Authorship {
@@ -65,7 +66,13 @@ impl Authorship {
             outcomes: FxHashMap::default(),
             interceptions: FxHashMap::default(),
             handlers: FxHashMap::default(),
+            is_implied: false,
         }
+    }
+
+    /// Whether the whole method has nothing of the author's to test, as a record's plain accessor.
+    pub(crate) fn is_implied(&self) -> bool {
+        self.is_implied
     }
 
     /// What a call that the weaver wrote stands for. It is the author's if the shadow was.

@@ -20,6 +20,7 @@ pub fn filter(reading: &mut Reading, steps: &Steps) {
         }
     };
     if is_implied || is_lambda_of_generated_code(reading) {
+        reading.found.is_implied = true;
         reading.mark_range(InstructionIndex(0)..reading.code.end());
     }
 }

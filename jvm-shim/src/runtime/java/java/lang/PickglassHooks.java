@@ -24,6 +24,8 @@ public final class PickglassHooks {
   static final int TEST_ABORTED = 5;
   static final int TEST_FINISHED = 6;
   static final int TEST_SKIPPED = 7;
+  static final int TEST_TIMED_OUT = 8;
+  static final int TEST_OVERFLOWED = 9;
 
   private static final ClassValue<Map<String, Object>> GETTERS =
       new ClassValue<>() {
@@ -43,7 +45,7 @@ public final class PickglassHooks {
       switch (framework) {
         case PLATFORM -> PickglassPlatform.fire(subject, detail, hook);
         case JUNIT_4 -> PickglassJunit.fire4(subject, hook);
-        case JUNIT_3 -> PickglassJunit.fire3(subject, hook);
+        case JUNIT_3 -> PickglassJunit.fire3(subject, detail, hook);
         default -> PickglassTestNg.fire(subject, detail, hook);
       }
     } catch (Throwable failure) {

@@ -21,15 +21,22 @@ final class PickglassJunit {
       Object testClass = has(subject, "getTestClass") ? get(subject, "getTestClass") : null;
       Object type = has(testClass, "getJavaClass") ? get(testClass, "getJavaClass") : null;
       report(JUNIT_4, event, id, type instanceof Class<?> known ? known.getName() : owner);
+    } else if (event == PickglassHooks.TEST_FAILED) {
+      PickglassStrain.reportFailure(JUNIT_4, id, get(subject, "getException"));
     } else {
       report(JUNIT_4, event, id, method == null ? owner : owner + "." + method);
     }
   }
 
   /** The subject is a {@code junit.framework.Test}. */
-  static void fire3(Object test, int event) throws ReflectiveOperationException {
+  static void fire3(Object test, Object failure, int event) throws ReflectiveOperationException {
     String owner = test.getClass().getName();
     Object method = has(test, "getName") ? get(test, "getName") : "run";
-    report(JUNIT_3, event, method + "(" + owner + ")", owner + "." + method);
+    String id = method + "(" + owner + ")";
+    if (event == PickglassHooks.TEST_FAILED) {
+      PickglassStrain.reportFailure(JUNIT_3, id, failure);
+    } else {
+      report(JUNIT_3, event, id, owner + "." + method);
+    }
   }
 }

@@ -31,15 +31,16 @@ final class PickglassPlatform {
     } else if (hook == STARTED) {
       report(PickglassHooks.CONTAINER_STARTED, id(descriptor), className(source(descriptor)));
     } else if (hook == FINISHED && isTest) {
-      finish(id(descriptor), get(result, "getStatus").toString());
+      finish(id(descriptor), result);
     } else if (hook == FINISHED) {
       report(PickglassHooks.CONTAINER_FINISHED, id(descriptor), null);
     }
   }
 
-  private static void finish(String id, String status) {
+  private static void finish(String id, Object result) throws ReflectiveOperationException {
+    String status = get(result, "getStatus").toString();
     if (status.equals("FAILED")) {
-      report(PickglassHooks.TEST_FAILED, id, null);
+      PickglassStrain.reportFailure(PickglassHooks.PLATFORM, id, optional(result, "getThrowable"));
     } else if (status.equals("ABORTED")) {
       report(PickglassHooks.TEST_ABORTED, id, null);
     }

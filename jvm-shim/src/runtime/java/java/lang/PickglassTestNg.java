@@ -54,8 +54,11 @@ final class PickglassTestNg {
       RUNNING.set(true);
       report(PickglassHooks.TEST_STARTED, CURRENT.get());
     }
-    if (status == FAILURE || status == SKIP) {
-      report(status == SKIP ? PickglassHooks.TEST_ABORTED : PickglassHooks.TEST_FAILED);
+    if (status == FAILURE) {
+      Object failure = get(result, "getThrowable");
+      PickglassStrain.reportFailure(PickglassHooks.TESTNG, CURRENT.get()[0], failure);
+    } else if (status == SKIP) {
+      report(PickglassHooks.TEST_ABORTED);
     }
     if (status != STARTED) {
       RUNNING.remove();

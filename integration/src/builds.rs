@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use pickglass_integration::Scratch;
 use pickglass_testkit::{Jdk, files_under, maven, root, run, versions};
+
+use crate::Scratch;
 
 /// The class that runs every fixture's `main`.
 pub const MAIN: &str = "Fixtures";
@@ -27,10 +28,10 @@ pub enum Compiler {
     Ecj,
 }
 
-/// A project with these files and folders of `fixtures/lines`.
-pub fn project(jdk: &Jdk, fixtures: &[&str]) -> Scratch {
+/// A project with these files and folders of `fixtures/GROUP`.
+pub fn project(jdk: &Jdk, group: &str, fixtures: &[&str]) -> Scratch {
     let mut scratch = Scratch::on(jdk);
-    add_fixtures(&mut scratch, fixtures);
+    add_fixtures(&mut scratch, group, fixtures);
     let calls: String = classes_containing(&scratch, "static void main(")
         .iter()
         .map(|class| format!("{class}.main(none);"))
@@ -41,8 +42,8 @@ pub fn project(jdk: &Jdk, fixtures: &[&str]) -> Scratch {
     scratch
 }
 
-pub fn add_fixtures(scratch: &mut Scratch, fixtures: &[&str]) {
-    let folder = root().join("integration/fixtures/lines");
+pub fn add_fixtures(scratch: &mut Scratch, group: &str, fixtures: &[&str]) {
+    let folder = root().join("integration/fixtures").join(group);
     for path in fixtures.iter().map(|fixture| folder.join(fixture)) {
         for file in if path.is_dir() {
             sources_under(&path)
