@@ -1,5 +1,7 @@
 //! `java -jar pickglass.jar`, as a user without a build plugin runs it.
 
+mod state;
+
 use std::fs;
 
 use pickglass_integration::{Report, Scratch, command_line};
