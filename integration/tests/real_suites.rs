@@ -10,6 +10,16 @@ use pickglass_testkit::{full, jdks, run};
 const RERUNS: usize = 5;
 /// Chance explains a few differences, not a crowd of them.
 const MOST_FLAKY_TESTS: usize = 25;
+/// Neither suite was written to run in parallel, and some of their classes share static state.
+const MOST_RACING_PERCENT: usize = 2;
+
+/// Classes overlap. The methods of one class share its static fields too freely for that.
+const PARALLEL: [&str; 4] = [
+    "-Djunit.jupiter.execution.parallel.enabled=true",
+    "-Djunit.jupiter.execution.parallel.mode.classes.default=concurrent",
+    "-Djunit.jupiter.execution.parallel.config.strategy=fixed",
+    "-Djunit.jupiter.execution.parallel.config.fixed.parallelism=4",
+];
 
 // One test, so that a suite with timed tests never shares the machine with another suite.
 #[test]
@@ -22,40 +32,72 @@ fn published_suites_end_the_same_under_the_agent_and_are_reported_truly() {
     }
 }
 
+/// One plain run is the measure of both runs under the agent.
 fn check(checkout: &Checkout, most_flaky_tests: usize) {
-    let scratch = &checkout.scratch;
-    eprintln!("{} on JDK {}", checkout.suite.name, scratch.jdk.version);
+    eprintln!("{} on JDK {}", checkout.name, checkout.scratch.jdk.version);
     let plain = run_tests(checkout, &[], &[]);
     check_set_up(&plain);
-    let measured = run_tests(checkout, &scratch.agent_options(), &[]);
+    let report = check_run(checkout, &plain, &[], most_flaky_tests);
+    check_predictions(&report);
+
+    eprintln!("in parallel");
+    let most_racing_tests = plain.tests().count() * MOST_RACING_PERCENT / 100;
+    let report = check_run(checkout, &plain, &PARALLEL, most_racing_tests);
+    assert!(
+        report.tests().iter().any(|test| test["shared"] == true),
+        "no tests overlapped"
+    );
+}
+
+fn check_run(
+    checkout: &Checkout,
+    plain: &Outcomes,
+    options: &[&str],
+    most_differences: usize,
+) -> Report {
+    let scratch = &checkout.scratch;
+    scratch.pickglass("prepare").succeeded();
+    let mut all_options = scratch.agent_options().to_vec();
+    all_options.extend(options.iter().map(|&option| option.to_owned()));
+    let measured = run_tests(checkout, &all_options, &[]);
     // Before any rerun adds its record.
     let report = scratch.report();
 
     let differences = plain.differences(&measured);
+    let ours: Vec<_> = (differences.iter().copied())
+        .filter(|id| measured.get(id).is_some_and(|outcome| outcome.from_agent))
+        .collect();
     assert!(
-        differences.len() <= most_flaky_tests,
+        ours.is_empty(),
+        "the agent's own code failed:\n{}",
+        describe(&ours, plain, &measured)
+    );
+    assert!(
+        differences.len() <= most_differences,
         "{} outcomes differ:\n{}",
         differences.len(),
-        describe(&differences, &plain, &measured)
+        describe(&differences, plain, &measured)
     );
     if !differences.is_empty() {
         eprintln!(
-            "running again:\n{}",
-            describe(&differences, &plain, &measured)
+            "running {} again:\n{}",
+            differences.len(),
+            describe(&differences, plain, &measured)
         );
-        let changed = lasting_differences(checkout, &differences, &plain, &measured);
+        let changed = lasting_differences(checkout, &differences, plain, &measured);
         assert!(
             changed.is_empty(),
             "the agent changes these outcomes:\n{}",
-            describe(&changed, &plain, &measured)
+            describe(&changed, plain, &measured)
         );
     }
     check_reported_tests(&report, &measured);
-    check_predictions(&report);
+    check_measured(&report);
+    report
 }
 
-fn run_tests(checkout: &Checkout, agent_options: &[String], only: &[&str]) -> Outcomes {
-    run(&mut checkout.command(agent_options, only));
+fn run_tests(checkout: &Checkout, options: &[String], only: &[&str]) -> Outcomes {
+    run(&mut checkout.command(options, only));
     checkout.outcomes()
 }
 
@@ -150,6 +192,22 @@ fn check_reported_tests(report: &Report, measured: &Outcomes) {
     }
 }
 
+/// Every analysis found something, and under 0.5% of the methods escaped any of them.
+fn check_measured(report: &Report) {
+    let score = |name: &str| {
+        let score = report.json["summary"].pointer(name).expect(name);
+        ["numerator", "denominator"].map(|part| score[part].as_u64().unwrap())
+    };
+    for name in ["/lines/all", "/dataflow/all", "/state/all"] {
+        let [covered, all] = score(name);
+        eprintln!("{name}: {covered} of {all}");
+        assert!(covered > 0, "{name}");
+    }
+    let [unmeasured, methods] = score("/unmeasured");
+    eprintln!("{unmeasured} of {methods} methods are unmeasured");
+    assert!(unmeasured * 200 < methods, "{:#?}", report.unmeasured());
+}
+
 fn check_predictions(report: &Report) {
     let ran: Vec<_> = report
         .associations()
@@ -167,9 +225,8 @@ fn check_predictions(report: &Report) {
     }
     let unpredicted: usize = unpredicted_by_variable.values().sum();
     eprintln!(
-        "{unpredicted} of the {} pairs that ran are unpredicted; {} items are unmeasured",
-        ran.len(),
-        report.unmeasured().len()
+        "{unpredicted} of the {} pairs that ran are unpredicted",
+        ran.len()
     );
     assert!(
         unpredicted * 100 < ran.len() * 2,

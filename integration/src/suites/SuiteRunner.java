@@ -4,8 +4,12 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -23,6 +27,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
  */
 public final class SuiteRunner implements TestExecutionListener {
   private final PrintWriter outcomes;
+  private final Map<TestIdentifier, Long> starts = new ConcurrentHashMap<>();
   private TestPlan plan;
 
   private SuiteRunner(PrintWriter outcomes) {
@@ -52,9 +57,14 @@ public final class SuiteRunner implements TestExecutionListener {
   }
 
   @Override
+  public void executionStarted(TestIdentifier identifier) {
+    starts.put(identifier, System.nanoTime());
+  }
+
+  @Override
   public void executionSkipped(TestIdentifier identifier, String reason) {
-    write(identifier, "skipped", "");
-    plan.getDescendants(identifier).forEach(descendant -> write(descendant, "skipped", ""));
+    write(identifier, "skipped", null);
+    plan.getDescendants(identifier).forEach(descendant -> write(descendant, "skipped", null));
   }
 
   @Override
@@ -62,10 +72,12 @@ public final class SuiteRunner implements TestExecutionListener {
     write(
         identifier,
         result.getStatus().name().toLowerCase(Locale.ROOT),
-        result.getThrowable().map(Throwable::toString).orElse(""));
+        result.getThrowable().orElse(null));
   }
 
-  private void write(TestIdentifier identifier, String status, String cause) {
+  private void write(TestIdentifier identifier, String status, Throwable thrown) {
+    Long start = starts.remove(identifier);
+    String cause = thrown == null ? "" : thrown.toString();
     // A disabled parameterized test is a container that never gets its children. It counts as one.
     boolean test =
         identifier.isTest() || (status.equals("skipped") && plan.getChildren(identifier).isEmpty());
@@ -75,6 +87,22 @@ public final class SuiteRunner implements TestExecutionListener {
             "id=" + URLEncoder.encode(identifier.getUniqueId(), StandardCharsets.UTF_8),
             "test=" + test,
             "status=" + status,
-            "cause=" + URLEncoder.encode(cause, StandardCharsets.UTF_8)));
+            "cause=" + URLEncoder.encode(cause, StandardCharsets.UTF_8),
+            "from_agent=" + isFromAgent(thrown),
+            "seconds=" + (start == null ? 0 : (System.nanoTime() - start) / 1e9)));
+  }
+
+  /** A stack or a heap runs out wherever it happens to, so those errors blame nobody. */
+  private static boolean isFromAgent(Throwable thrown) {
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable cause = thrown; cause != null && seen.add(cause); cause = cause.getCause()) {
+      for (StackTraceElement frame : cause.getStackTrace()) {
+        if (frame.getClassName().startsWith("java.lang.Pickglass")
+            && !(cause instanceof VirtualMachineError)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

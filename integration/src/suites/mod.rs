@@ -1,5 +1,6 @@
 //! Published test suites, set up as their own builds would. The tests and the benchmark share them.
 
+pub mod kernel;
 mod outcomes;
 
 use std::fs;
@@ -53,7 +54,8 @@ pub const ALL: [Suite; 2] = [COMMONS_CLI, COMMONS_LANG];
 
 /// A suite unpacked into a scratch project, ready to run.
 pub struct Checkout {
-    pub suite: Suite,
+    pub name: &'static str,
+    jvm_options: &'static [&'static str],
     pub scratch: Scratch,
 }
 
@@ -81,19 +83,20 @@ impl Suite {
         self.name.clone_into(&mut scratch.project.module);
         self.encoding.clone_into(&mut scratch.project.encoding);
         Checkout {
-            suite: self,
+            name: self.name,
+            jvm_options: self.jvm_options,
             scratch,
         }
     }
 }
 
 impl Checkout {
-    /// The JVM that runs the tests with these unique ids, or all of them if none is given.
-    pub fn command(&self, agent_options: &[String], only: &[&str]) -> Command {
+    /// The JVM, with these options, that runs the tests with these unique ids, or else all of them.
+    pub fn command(&self, options: &[String], only: &[&str]) -> Command {
         let mut command = self.scratch.plain_java();
         command
-            .args(agent_options)
-            .args(self.suite.jvm_options)
+            .args(options)
+            .args(self.jvm_options)
             // `URL.equals` looks host names up, and no outcome or timing should hang on a network.
             .arg("-Djdk.net.hosts.file=hosts")
             .arg("SuiteRunner")
@@ -115,14 +118,13 @@ impl Checkout {
 
 fn compile_runner(libraries: &[PathBuf]) -> PathBuf {
     const SOURCE: &str = include_str!("SuiteRunner.java");
-    cache::entry(
-        &format!("suite-runner-{}", cache::fingerprint(SOURCE)),
-        |folder| {
-            let source = folder.join("SuiteRunner.java");
-            write_file(&source, SOURCE);
-            run(javac(folder, libraries)
-                .args(["--release", "17", "-proc:none"])
-                .arg(source));
-        },
-    )
+    // Each JUnit gets its own, since the two versions' classes differ.
+    let fingerprint = cache::fingerprint(format!("{SOURCE}{libraries:?}"));
+    cache::entry(&format!("suite-runner-{fingerprint}"), |folder| {
+        let source = folder.join("SuiteRunner.java");
+        write_file(&source, SOURCE);
+        run(javac(folder, libraries)
+            .args(["--release", "17", "-proc:none"])
+            .arg(source));
+    })
 }

@@ -23,6 +23,9 @@ pub struct Outcome {
     pub status: Status,
     /// The exception that ended it, if any.
     pub cause: String,
+    /// Whether that exception, or one that caused it, came out of the agent's code.
+    pub from_agent: bool,
+    pub seconds: f64,
 }
 
 /// One run's outcomes, by unique id.
@@ -90,6 +93,8 @@ mod tests {
             test: true,
             status,
             cause: String::new(),
+            from_agent: false,
+            seconds: 0.0,
         };
         tests.iter().map(outcome).collect()
     }

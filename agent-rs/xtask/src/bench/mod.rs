@@ -1,51 +1,66 @@
-//! `cargo xtask bench`: what the agent costs on real suites, beside JaCoCo in the same run.
+//! `cargo xtask bench`: what the agent costs on real suites and on a kernel, beside JaCoCo.
 
 mod measure;
+mod runs;
 mod table;
 
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
+use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
-use pickglass_integration::suites;
+use pickglass_integration::suites::{self, kernel};
 use pickglass_testkit::jdk;
 
+use self::runs::Run;
 use crate::jar;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Measure only this suite
-    #[arg(long, value_parser = PossibleValuesParser::new(suites::ALL.map(|suite| suite.name)))]
-    suite: Option<String>,
-    /// How many times to run each suite plain, under JaCoCo and under Pickglass
+    /// Measure only these suites
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(suite_names()))]
+    suite: Vec<String>,
+    /// Make only these runs. A ratio is shown if both of its runs are made
+    #[arg(long, value_delimiter = ',')]
+    runs: Vec<Run>,
+    /// How many times to make each run
     #[arg(long, default_value = "3")]
     rounds: NonZeroUsize,
+}
+
+fn suite_names() -> Vec<&'static str> {
+    let published = suites::ALL.iter().map(|suite| suite.name);
+    published.chain([kernel::NAME]).collect()
 }
 
 pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
     jar::build(workspace)?;
     let cores = std::thread::available_parallelism()?;
-    for suite in suites::ALL {
-        if options
-            .suite
-            .as_ref()
-            .is_some_and(|name| name != suite.name)
-        {
+    for name in suite_names() {
+        if !options.suite.is_empty() && !options.suite.iter().any(|chosen| chosen == name) {
             continue;
         }
-        let mut checkout = suite.check_out(jdk());
-        checkout.scratch.property("analyses", "lines,dataflow");
+        let (title, mut checkout) = match suites::ALL.iter().find(|suite| suite.name == name) {
+            Some(suite) => (suite.coordinates, suite.check_out(jdk())),
+            None => (name, kernel::check_out(jdk())),
+        };
+        let runs: Vec<_> = (Run::value_variants().iter().copied())
+            .filter(|run| options.runs.is_empty() || options.runs.contains(run))
+            .filter(|run| run.suits(&checkout))
+            .collect();
+        if runs.is_empty() {
+            println!("\n{title} has none of the chosen runs");
+            continue;
+        }
         let rounds = (0..options.rounds.get())
-            .map(|number| measure::round(&checkout, number))
+            .map(|number| measure::round(&mut checkout, &runs, number))
             .collect::<Result<Vec<_>>>()?;
-        measure::check_report(&checkout)?;
         println!(
-            "\n{} on JDK {}, {cores} cores, {} rounds\n{}",
-            suite.coordinates,
+            "\n{title} on JDK {}, {cores} cores, {} rounds\n{}",
             jdk().version,
             rounds.len(),
-            table::render(suite.name, &rounds)
+            table::render(name, &rounds)
         );
     }
     Ok(())
