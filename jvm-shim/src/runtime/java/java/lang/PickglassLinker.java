@@ -116,7 +116,7 @@ final class PickglassLinker {
    * The class of this name in a lineage, or null. Several loaders could each add one; every later
    * receiver is sure to be an instance of the highest.
    */
-  private static Class<?> highest(Class<?> lowest, String name) {
+  static Class<?> highest(Class<?> lowest, String name) {
     Class<?> found = null;
     for (Class<?> type = lowest; type != null; type = type.getSuperclass()) {
       if (type.getName().equals(name)) {

@@ -1,0 +1,95 @@
+package java.lang;
+
+/**
+ * Finds an object's box by its identity. Reading takes no lock: a table is only ever added to, and
+ * is replaced whole when it is swept.
+ */
+final class PickglassBoxes {
+  private static final int LEAST = 1 << 10;
+
+  private static volatile PickglassBox[] table = new PickglassBox[LEAST];
+  private static int count;
+
+  /** The bytes of labels that boxes hold, dead ones too until the next sweep. */
+  private static long weight;
+
+  /** The {@link #weight} after the last sweep. */
+  private static long sweptWeight;
+
+  private PickglassBoxes() {}
+
+  /** Null if the object has none. */
+  static PickglassBox find(Object object) {
+    if (object == null) {
+      return null;
+    }
+    PickglassBox[] boxes = table;
+    int hash = System.identityHashCode(object);
+    for (int slot = hash; ; slot++) {
+      PickglassBox box = boxes[slot & (boxes.length - 1)];
+      if (box == null || box.hash == hash && box.get() == object) {
+        return box;
+      }
+    }
+  }
+
+  /** The box that holds an object's labels, which for a view is another object's. Or null. */
+  static PickglassBox owner(Object object) {
+    PickglassBox box = find(object);
+    return box == null ? null : box.owner();
+  }
+
+  static PickglassBox obtain(Object object) {
+    PickglassBox box = find(object);
+    return box == null ? add(object) : box;
+  }
+
+  /** Counts memory that a box is about to take, and returns the total. */
+  static synchronized long weigh(long bytes) {
+    if (weight > 2 * sweptWeight + Math.max(1 << 22, 16L * table.length)) {
+      sweep();
+    }
+    weight += bytes;
+    return weight;
+  }
+
+  private static synchronized PickglassBox add(Object object) {
+    PickglassBox box = find(object);
+    if (box == null) {
+      if (count * 2 >= table.length) {
+        sweep();
+      }
+      box = new PickglassBox(object);
+      insert(table, box);
+      count++;
+    }
+    return box;
+  }
+
+  private static void sweep() {
+    int live = 0;
+    for (PickglassBox box : table) {
+      live += box == null || box.refersTo(null) ? 0 : 1;
+    }
+    PickglassBox[] swept = new PickglassBox[Math.max(LEAST, Integer.highestOneBit(live * 3) * 2)];
+    long liveWeight = 0;
+    for (PickglassBox box : table) {
+      if (box != null && !box.refersTo(null)) {
+        insert(swept, box);
+        liveWeight += box.weight();
+      }
+    }
+    table = swept;
+    count = live;
+    weight = liveWeight;
+    sweptWeight = liveWeight;
+  }
+
+  private static void insert(PickglassBox[] boxes, PickglassBox box) {
+    int slot = box.hash;
+    while (boxes[slot & (boxes.length - 1)] != null) {
+      slot++;
+    }
+    boxes[slot & (boxes.length - 1)] = box;
+  }
+}

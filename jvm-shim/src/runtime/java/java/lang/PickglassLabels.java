@@ -1,0 +1,76 @@
+package java.lang;
+
+import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
+
+/**
+ * Labels. Not an API.
+ *
+ * <p>A label is 26 bits that name a set of outputs, which the core keeps. Zero is the empty set,
+ * and an output's number is the label that holds it alone.
+ */
+public final class PickglassLabels {
+  static final int BITS = 26;
+  static final int MASK = (1 << BITS) - 1;
+
+  /** No set has this label. It stands in the cache for the second operand of {@link #coarse}. */
+  private static final int COARSE = MASK;
+
+  private static final int SLOT_BITS = 16;
+
+  /**
+   * From the low bits up: the result, the bits of the second operand that the slot does not imply,
+   * and the first operand. An entry is one word, so threads that race cannot mix two.
+   */
+  private static final long[] CACHE = new long[1 << SLOT_BITS];
+
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long EXECUTED = PickglassTaint.addresses[0];
+
+  private PickglassLabels() {}
+
+  /** The label of all that both hold. */
+  public static int union(int one, int other) {
+    if (other == 0 || one == other) {
+      return one;
+    }
+    return one == 0 ? other : cached(one, other);
+  }
+
+  /** Marks an output as executed, and adds it to the label of its value. */
+  public static int output(int label, int output, PickglassFrame frame) {
+    if (UNSAFE.getByte(null, EXECUTED + output) < frame.nearness) {
+      UNSAFE.putByte(null, EXECUTED + output, frame.nearness);
+    }
+    return label == 0 ? output : cached(label, output);
+  }
+
+  /** Adds to the label of a value that outlives its method what decided that the method ran. */
+  public static int stored(int label, PickglassFrame frame) {
+    return union(label, frame.pc);
+  }
+
+  static int union(int first, int second, int third) {
+    return union(union(first, second), third);
+  }
+
+  /** The same outputs, each marked as approximate. */
+  static int coarse(int label) {
+    return label == 0 ? 0 : cached(label, COARSE);
+  }
+
+  private static int cached(int one, int other) {
+    int slot = ((one * 0x9E3779B1 >>> SLOT_BITS) ^ other) & (CACHE.length - 1);
+    long key = (long) one << (BITS - SLOT_BITS) | other >>> SLOT_BITS;
+    long entry = CACHE[slot];
+    return entry >>> BITS == key ? (int) entry & MASK : ask(one, other, slot, key);
+  }
+
+  @DontInline
+  private static int ask(int one, int other, int slot, long key) {
+    PickglassTaintCore core = PickglassTaint.core;
+    int label = other == COARSE ? core.coarse(one) : core.union(one, other);
+    CACHE[slot] = key << BITS | label;
+    return label;
+  }
+}
