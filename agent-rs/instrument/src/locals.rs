@@ -9,6 +9,7 @@ use crate::{ExtraLocal, MethodPlan};
 struct Local {
     plan: usize,
     kind: ValueKind,
+    class: &'static str,
     slot: u16,
 }
 
@@ -24,11 +25,11 @@ impl ExtraLocals {
         let mut locals = Vec::new();
         let mut slot = first_slot;
         for (plan, wanted) in plans.iter().enumerate() {
-            for &kind in &wanted.locals {
+            for &(kind, class) in &wanted.locals {
                 if usize::from(slot) + usize::from(kind.slots()) > MAX_SLOTS {
                     return Err(Failure::too_large("the method's locals"));
                 }
-                locals.push(Local { plan, kind, slot });
+                locals.push(Local { plan, kind, class, slot });
                 slot += kind.slots();
             }
         }
@@ -74,7 +75,7 @@ impl ExtraLocals {
         for local in &self.locals {
             types.push(match VerificationType::of_primitive(local.kind) {
                 Some(primitive) => primitive,
-                None => VerificationType::Object(pool.class("java/lang/Object")?),
+                None => VerificationType::Object(pool.class(local.class)?),
             });
         }
         for Frame { locals, .. } in frames {

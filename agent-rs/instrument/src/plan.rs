@@ -102,6 +102,8 @@ pub(crate) enum Place {
         to: InstructionIndex,
     },
     Exit,
+    /// Where an exception leaves the method from this instruction or a later one.
+    Escape(InstructionIndex),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,7 +115,8 @@ pub(crate) struct Snippet {
 /// One analysis's changes to one method. Snippets may be added in any order of position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MethodPlan {
-    pub(crate) locals: Vec<ValueKind>,
+    /// Each with the class that frames give it if it is a reference.
+    pub(crate) locals: Vec<(ValueKind, &'static str)>,
     pub(crate) snippets: Vec<Snippet>,
     /// All the snippets' operations end to end, which spares an allocation for each probe.
     pub(crate) ops: Vec<Op>,
@@ -127,7 +130,13 @@ impl MethodPlan {
     /// Adds a local, which is zero or null at entry. Frames give a reference the type `Object`,
     /// so it keeps a more exact type, or an unconstructed object, only up to the next frame.
     pub fn local(&mut self, kind: ValueKind) -> ExtraLocal {
-        self.locals.push(kind);
+        self.locals.push((kind, "java/lang/Object"));
+        ExtraLocal(self.locals.len() - 1)
+    }
+
+    /// Adds a local that keeps the type of this class throughout, and is null at entry.
+    pub fn local_of(&mut self, class: &'static str) -> ExtraLocal {
+        self.locals.push((ValueKind::Reference, class));
         ExtraLocal(self.locals.len() - 1)
     }
 
@@ -167,6 +176,13 @@ impl MethodPlan {
     /// covers the call to `super()`.
     pub fn exit(&mut self, ops: impl IntoIterator<Item = Op>) {
         self.add(Place::Exit, ops);
+    }
+
+    /// Runs, with the exception on the stack, when one leaves the method from `from` or a later
+    /// instruction. It may use extra locals but not the method's own. In a constructor `from` must
+    /// lie past the call to `super()`. Where a method has several, the earliest `from` counts.
+    pub fn escape(&mut self, from: InstructionIndex, ops: impl IntoIterator<Item = Op>) {
+        self.add(Place::Escape(from), ops);
     }
 
     fn add(&mut self, place: Place, ops: impl IntoIterator<Item = Op>) {

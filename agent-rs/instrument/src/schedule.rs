@@ -33,6 +33,8 @@ pub struct Schedule<'plan> {
     pub entry: Vec<Scheduled<'plan>>,
     pub body: Vec<Scheduled<'plan>>,
     pub exit: Vec<Scheduled<'plan>>,
+    /// The exit snippets too, since an exception is one way out.
+    pub escape: Vec<Scheduled<'plan>>,
 }
 
 impl<'plan> Schedule<'plan> {
@@ -47,6 +49,11 @@ impl<'plan> Schedule<'plan> {
                 added.map_err(|why| Failure::invalid(position, why))?;
             }
         }
+        let exits = schedule.exit.iter().map(|exit| Scheduled {
+            at: InstructionIndex(0),
+            ..*exit
+        });
+        schedule.escape.extend(exits);
         schedule.sort();
         if schedule.defer_out_of_handlers(code) {
             schedule.sort();
@@ -71,10 +78,11 @@ impl<'plan> Schedule<'plan> {
             Place::Exit if method.name() == "<init>" => {
                 return Err("a constructor cannot have an exit probe");
             }
-            Place::Exit if ops.iter().any(|op| matches!(op, Op::LoadLocal(..))) => {
+            Place::Exit | Place::Escape(_) if ops.iter().any(|op| matches!(op, Op::LoadLocal(..))) => {
                 return Err("an exit probe reads one of the method's own locals");
             }
             Place::Exit => (&mut self.exit, code.end(), Phase::After),
+            Place::Escape(from) => instruction(from).map(|_| (&mut self.escape, from, Phase::After))?,
             Place::Before(at) => instruction(at).map(|_| (&mut self.body, at, Phase::Before))?,
             Place::After(at) if instruction(at)?.falls_through() => {
                 (&mut self.body, at, Phase::After)
@@ -109,6 +117,7 @@ impl<'plan> Schedule<'plan> {
         };
         self.body.sort_by_key(key);
         self.exit.sort_by_key(key);
+        self.escape.sort_by_key(|snippet| std::cmp::Reverse(snippet.plan));
     }
 
     /// The handler of a `synchronized` block guards its own `monitorexit`, and javac's `finally`

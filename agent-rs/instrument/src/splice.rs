@@ -36,7 +36,7 @@ pub fn splice<'plan>(
 ) -> Result<Code, Failure> {
     let schedule = Schedule::new(method, &code, plans)?;
     let locals = ExtraLocals::new(code.max_locals, plans)?;
-    let exit_needs_frame = !schedule.exit.is_empty() && method.uses_frames(&code);
+    let exit_needs_frame = !schedule.escape.is_empty() && method.uses_frames(&code);
     let original = std::mem::take(&mut code.instructions);
     let added = plans
         .iter()
@@ -52,11 +52,11 @@ pub fn splice<'plan>(
 
     let initialising = locals.initialise(&mut splicer.out);
     splicer.balanced(&schedule.entry)?;
-    let body_start = splicer.here();
     splicer.body(original)?;
     splicer.relocation.apply(&mut code, &mut splicer.out);
-    if !schedule.exit.is_empty() {
-        splicer.exceptional_exit(body_start, exit_needs_frame, &mut code)?;
+    if let Some(from) = schedule.escape.iter().map(|snippet| snippet.at).min() {
+        let start = splicer.relocation.moved[from.as_usize()].start;
+        splicer.exceptional_exit(start, &schedule.escape, exit_needs_frame, &mut code)?;
     }
 
     let max_stack = i64::from(code.max_stack) + splicer.lowering.peak;
@@ -177,11 +177,12 @@ impl<'a, 'plan> Splicer<'a, '_, 'plan> {
         Ok(position)
     }
 
-    /// Adds a last handler, which runs the exit snippets and throws again. It leaves out the
+    /// Adds a last handler, which runs the snippets and throws again. It leaves out the exit
     /// snippets at the returns, so that they never run twice.
     fn exceptional_exit(
         &mut self,
         body_start: InstructionIndex,
+        snippets: &[Scheduled<'plan>],
         needs_frame: bool,
         code: &mut Code,
     ) -> Result<(), Failure> {
@@ -202,7 +203,7 @@ impl<'a, 'plan> Splicer<'a, '_, 'plan> {
         if code.handlers.len() == handlers_before {
             return Ok(());
         }
-        self.balanced(self.exit)?;
+        self.balanced(snippets)?;
         self.out.push(Instruction::Throw);
         code.max_stack = code.max_stack.max(1);
         if needs_frame {

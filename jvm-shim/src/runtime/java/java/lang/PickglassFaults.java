@@ -43,7 +43,10 @@ public final class PickglassFaults {
       if (isCalling && frame.flow() == PickglassModel.CHECK) {
         PickglassChecks.checked(frame);
       } else if (!(exception instanceof VirtualMachineError) && !isKnown(exception)) {
-        int cause = isCalling ? PickglassFlows.threw(frame) : union(risk, pc, frame.pc);
+        // An assertion or assumption on plain values throws with no call on record, too.
+        boolean isRefusal =
+            exception instanceof RuntimeException && exception.getClass().getClassLoader0() == null;
+        int cause = isCalling ? PickglassFlows.threw(frame) : isRefusal ? union(risk, pc, frame.pc) : 0;
         label = union(label, cause);
         remember(exception, label);
       }

@@ -1,0 +1,454 @@
+//! Goes through a method block by block, and plans the probes that carry its labels.
+
+use pickglass_classfile::{ArithmeticOp, Code, Instruction, InstructionIndex, Method, StackOp, ValueKind};
+use pickglass_instrument::{MethodPlan, Op};
+use pickglass_program::{BlockId, Flow};
+use pickglass_record::{Assertion, Site};
+
+use super::callees::Binding;
+use super::emitter::{Emitter, Row, Taint};
+use super::guards::{Guards, is_assertion_error, thrown_class};
+use super::origins::{Origin, Origins};
+use super::regions::{Catch, Regions};
+use super::{Obstacle, Planning, Role, runtime};
+use crate::{models, outputs};
+
+// The locals in `Walker::notes`.
+/// The operands of the last instruction that the JVM could have refused.
+const RISK: usize = 0;
+/// What decided that the instruction ran.
+const RISK_PC: usize = 1;
+/// The label that `super()` or `this()` returned.
+pub const BUILT: usize = 2;
+
+pub struct Walker<'a, 'class> {
+    pub planning: &'a mut Planning<'class>,
+    pub method: &'a Method<'a>,
+    pub code: &'a Code,
+    pub out: Emitter,
+    pub notes: Row,
+    /// The stack before the instruction in hand.
+    pub origins: Vec<Origin>,
+    pub keeps_this: bool,
+    flow: &'a Flow,
+    regions: Regions,
+    failures: Guards,
+    throws: Guards,
+    /// The failures that are sinks, which those of the program's own `assert` are not.
+    sinks: Vec<InstructionIndex>,
+    outputs: Vec<InstructionIndex>,
+    /// By slot: whether the method ever reads that local.
+    is_read: Vec<bool>,
+    /// The labels of the locals, of the stack between blocks, and of the regions by depth.
+    locals: Row,
+    slots: Row,
+    pcs: Row,
+    block: BlockId,
+    has_risks: bool,
+    /// Whether `RISK_PC` has been set in this block.
+    knows_risk_pc: bool,
+}
+
+pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<MethodPlan, Obstacle> {
+    let flow = Flow::new(code);
+    let origins = Origins::new(method, code, &flow)?;
+    let (mut failures, mut sinks, mut throws) = (Vec::new(), Vec::new(), Vec::new());
+    let mut is_read = vec![false; usize::from(code.max_locals) + 1];
+    for (at, instruction) in code.iter() {
+        match *instruction {
+            Instruction::Load { slot, .. } => *is_read.get_mut(usize::from(slot)).ok_or(Obstacle::Unbalanced)? = true,
+            Instruction::Invoke { kind, index } => {
+                if matches!(planning.callee(kind, index)?.binding, Binding::Fixed(it) if it.flow == models::Flow::Fail) {
+                    failures.push(at);
+                    sinks.push(at);
+                }
+            }
+            Instruction::Throw if thrown_class(code, method.pool(), at).is_some_and(is_assertion_error) => {
+                failures.push(at);
+                sinks.extend((planning.role == Role::Test).then_some(at));
+            }
+            Instruction::Throw => throws.push(at),
+            _ => {}
+        }
+    }
+    let failures = Guards::new(code, &flow, &failures);
+    let mut walker = Walker {
+        outputs: match planning.role {
+            Role::Measured(_) => outputs::candidates(planning.class, method, code),
+            _ => Vec::new(),
+        },
+        planning,
+        method,
+        code,
+        out: Emitter::new(),
+        notes: Row::default(),
+        origins: Vec::new(),
+        keeps_this: origins.keeps_this,
+        flow: &flow,
+        regions: Regions::new(code, method.pool(), &flow, &failures),
+        failures,
+        throws: Guards::new(code, &flow, &throws),
+        sinks,
+        is_read,
+        locals: Row::default(),
+        slots: Row::default(),
+        pcs: Row::default(),
+        block: BlockId::ENTRY,
+        has_risks: !code.handlers.is_empty(),
+        knows_risk_pc: false,
+    };
+    let is_test = walker.planning.role == Role::Test
+        && (method.annotations().unwrap_or_default().iter()).any(|name| name.ends_with("Test"));
+    walker.enter(is_test)?;
+    for block in (0..flow.blocks.len() as u32).map(BlockId) {
+        if let Some(stack) = &origins.entries[block.as_usize()] {
+            (walker.block, walker.origins) = (block, stack.clone());
+            walker.walk(&origins)?;
+        }
+    }
+    if let Some(from) = origins.coverable() {
+        walker.escape(from, is_test)?;
+    }
+    Ok(walker.out.plan)
+}
+
+impl Walker<'_, '_> {
+    /// What decided, in this method, that the block in hand runs.
+    pub fn pc(&mut self) -> Taint {
+        self.pc_at(self.regions.depths[self.block.as_usize()])
+    }
+
+    /// Notes the operands of an instruction that may throw, and returns their label.
+    pub fn risk(&mut self, taint: Taint) -> Taint {
+        let taint = self.out.collapse(taint);
+        let pc = self.pc();
+        if self.has_risks || !taint.is_empty() || !pc.is_empty() {
+            self.has_risks = true;
+            let risk = self.notes.get(RISK, &mut self.out.plan);
+            self.out.assign(risk, &taint);
+            if self.flow.blocks.len() > 1 && !std::mem::replace(&mut self.knows_risk_pc, true) {
+                let risk_pc = self.notes.get(RISK_PC, &mut self.out.plan);
+                self.out.assign(risk_pc, &pc);
+            }
+        }
+        taint
+    }
+
+    /// Emits a label. If the instruction is an output, that is marked as executed and added to it.
+    pub fn output(&mut self, at: InstructionIndex, taint: &Taint, field: Option<u32>) -> Result<(), Obstacle> {
+        self.out.label(taint);
+        if let (Role::Measured(class), true) = (self.planning.role, self.is_output(at)) {
+            let site = Site {
+                class,
+                method: self.method.index().0,
+                instruction: at.0,
+            };
+            let number = self.planning.tracer.outputs.number((site, field))?;
+            self.out.int(number.cast_signed()).frame().call(&runtime::OUTPUT);
+        }
+        Ok(())
+    }
+
+    pub fn is_output(&self, at: InstructionIndex) -> bool {
+        self.outputs.binary_search(&at).is_ok()
+    }
+
+    /// The number of the assertion at an instruction's line.
+    pub fn assertion(&mut self, at: InstructionIndex) -> Result<i32, Obstacle> {
+        let assertion = Assertion {
+            class: self.planning.class.name().to_owned(),
+            method: self.method.name().to_owned(),
+            source_file: self.planning.source_file.as_deref().map(str::to_owned),
+            line: self.code.line(at).map(u32::from),
+        };
+        Ok(self.planning.tracer.assertions.number(assertion)?.cast_signed())
+    }
+
+    pub fn check(&mut self, taint: &Taint, at: InstructionIndex) -> Result<(), Obstacle> {
+        let (pc, assertion) = (self.pc(), self.assertion(at)?);
+        self.out.label(taint).label(&pc).frame().int(assertion).call(&runtime::CHECK);
+        Ok(())
+    }
+
+    fn pc_at(&mut self, depth: usize) -> Taint {
+        let local = depth.checked_sub(1).map(|index| self.pcs.get(index, &mut self.out.plan));
+        local.map(Taint::of).unwrap_or_default()
+    }
+
+    fn set_pcs(&mut self, depths: std::ops::RangeInclusive<usize>, taint: &Taint) {
+        for depth in depths.filter(|depth| *depth > 0) {
+            let local = self.pcs.get(depth - 1, &mut self.out.plan);
+            self.out.assign(local, taint);
+        }
+    }
+
+    fn has_label(&self, slot: u16) -> bool {
+        self.is_read.get(usize::from(slot)) == Some(&true) && !(slot == 0 && self.keeps_this)
+    }
+
+    fn enter(&mut self, is_test: bool) -> Result<(), Obstacle> {
+        let (name, is_static) = (self.method.name(), self.method.access().is_static());
+        let descriptor = self.method.parsed_descriptor()?;
+        let count = descriptor.parameters().count();
+        let captured = self.planning.lambdas.captured(self.method).min(count);
+        let tag = self.planning.tracer.tag(name, self.method.descriptor(), is_static)?;
+        if is_test {
+            self.out.call(&runtime::TEST);
+        }
+        let passed = (count - captured) as i32;
+        match name {
+            "<clinit>" => self.out.call(&runtime::INITIALIZE),
+            "<init>" => self.out.int(tag).int(passed).call(&runtime::CONSTRUCT),
+            _ if is_static => self.out.int(tag).int(passed).call(&runtime::ENTER_STATIC),
+            _ => (self.out.op(Op::LoadLocal(ValueKind::Reference, 0))).int(tag).int(passed).call(&runtime::ENTER),
+        };
+        self.out.store_frame();
+        let mut next = u16::from(!is_static);
+        for (position, parameter) in descriptor.parameters().enumerate() {
+            let (kind, slot) = (parameter.kind(), next);
+            next += kind.slots();
+            if !self.has_label(slot) {
+                continue;
+            }
+            let (value, from_last) = (Op::LoadLocal(kind, slot), (count - 1 - position) as i32);
+            if position < captured {
+                let slot = self.planning.slot(name, self.method.descriptor(), position)?;
+                self.out.op(value).int(slot).call(runtime::capture(kind).1);
+            } else if kind == ValueKind::Reference {
+                self.out.op(value).frame().int(from_last).call(&runtime::PARAMETER);
+            } else {
+                self.out.frame().int(from_last).call(&runtime::PRIMITIVE_PARAMETER);
+            }
+            let local = self.locals.get(slot.into(), &mut self.out.plan);
+            self.out.store(local);
+        }
+        self.out.entry();
+        Ok(())
+    }
+
+    /// An exception that leaves a test fails it, unless the test expects it.
+    fn escape(&mut self, from: InstructionIndex, is_test: bool) -> Result<(), Obstacle> {
+        self.exception(&runtime::ESCAPED);
+        if is_test {
+            let assertion = self.assertion(InstructionIndex(0))?;
+            self.out.int(0).frame().int(assertion).call(&runtime::CHECK);
+        } else {
+            self.out.shuffle(&[StackOp::Pop]);
+        }
+        self.out.escape(from);
+        Ok(())
+    }
+
+    /// Emits the label of the exception on the stack.
+    fn exception(&mut self, method: &'static pickglass_instrument::StaticMethod) {
+        self.out.shuffle(&[StackOp::Dup]);
+        for (note, is_set) in [(RISK, true), (RISK_PC, self.flow.blocks.len() > 1)] {
+            let local = (self.has_risks && is_set).then(|| self.notes.get(note, &mut self.out.plan));
+            self.out.label(&local.map(Taint::of).unwrap_or_default());
+        }
+        self.out.frame().call(method);
+    }
+
+    fn walk(&mut self, origins: &Origins) -> Result<(), Obstacle> {
+        let block = &self.flow[self.block];
+        self.knows_risk_pc = false;
+        self.out.stack.clear();
+        for index in 0..self.origins.len() {
+            let local = (self.origins[index].has_label()).then(|| self.slots.get(index, &mut self.out.plan));
+            self.out.stack.push(local.map(Taint::of).unwrap_or_default());
+        }
+        if let Some(catch) = self.regions.catches[self.block.as_usize()] {
+            self.catch(catch)?;
+        }
+        for at in block.instructions() {
+            let instruction = &self.code[at];
+            let jumps = instruction.targets().next().is_some();
+            let mut after = self.origins.clone();
+            origins.step(at, &mut after)?;
+            if jumps {
+                let condition = self.out.pop(instruction.stack_effect(self.method.pool())?.popped);
+                self.leave_block(condition, origins)?;
+                self.out.before(at);
+            } else {
+                self.instruction(at)?;
+                if at.next() == block.end && instruction.falls_through() {
+                    self.leave_block(Taint::default(), origins)?;
+                }
+            }
+            self.out.after(at);
+            self.origins = after;
+            if self.origins.len() != self.out.stack.len() {
+                return Err(Obstacle::Unbalanced);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an instruction is in a handler that guards itself, where a call that overflowed the
+    /// stack would loop for ever.
+    fn is_self_guarded(&self, at: InstructionIndex) -> bool {
+        (self.code.handlers.iter()).any(|it| it.covers(it.handler) && (it.handler..it.end).contains(&at))
+    }
+
+    fn catch(&mut self, catch: Catch) -> Result<(), Obstacle> {
+        let start = self.flow[self.block].start;
+        let outer = self.pc_at(catch.outer);
+        let mut pc = outer.clone();
+        self.out.stack.fill(Taint::default());
+        if !self.is_self_guarded(start) {
+            self.exception(&runtime::CAUGHT);
+            let caught = self.out.keep();
+            let mut own = self.code.handlers.iter().filter(|it| it.handler == start);
+            let averted = own.find_map(|handler| self.failures.averted_by(handler, self.flow));
+            if let Some(failure) = averted.filter(|it| self.sinks.contains(it)) {
+                let assertion = self.assertion(failure)?;
+                self.out.label(&caught).label(&outer).frame().int(assertion).call(&runtime::CHECK);
+            }
+            pc = self.out.collapse(pc.with(&caught));
+            self.out.stack.fill(caught);
+        }
+        self.set_pcs(catch.outer + 1..=catch.own - 1, &outer);
+        self.set_pcs(catch.own..=self.regions.depths[self.block.as_usize()], &pc);
+        Ok(())
+    }
+
+    /// Sets the labels that the next blocks read: those of their regions, and of the stack.
+    fn leave_block(&mut self, condition: Taint, origins: &Origins) -> Result<(), Obstacle> {
+        let failure = self.failures.guarded_by(self.block).filter(|it| self.sinks.contains(it));
+        let may_throw = self.throws.guarded_by(self.block).is_some();
+        let is_sink = (failure.is_some() || may_throw) && !condition.is_empty();
+        let condition = if is_sink { self.out.collapse(condition) } else { condition };
+        match failure {
+            Some(failure) if is_sink => self.check(&condition, failure)?,
+            _ if is_sink => _ = self.out.label(&condition).frame().call(&runtime::GUARD),
+            _ => {}
+        }
+
+        let (pc, mut depth) = (self.pc(), self.regions.depths[self.block.as_usize()]);
+        if let Some(opened) = self.regions.opened[self.block.as_usize()] {
+            self.set_pcs(depth + 1..=opened - 1, &pc);
+            self.set_pcs(opened..=opened, &pc.clone().with(&condition));
+            depth = opened;
+        }
+        let onward = &self.flow[self.block].successors;
+        let deepest = onward.iter().map(|next| self.regions.depths[next.as_usize()]).max();
+        let inner = self.pc_at(depth);
+        self.set_pcs(depth + 1..=deepest.unwrap_or(0), &inner);
+
+        // All are computed before any is stored, as one may be made of another.
+        let mut changed = Vec::new();
+        for index in 0..self.out.stack.len() {
+            let mut entries = onward.iter().filter_map(|next| origins.entries[next.as_usize()].as_ref());
+            if entries.any(|stack| stack[index].has_label()) {
+                let local = self.slots.get(index, &mut self.out.plan);
+                let taint = self.out.stack[index].clone();
+                if taint != Taint::of(local) {
+                    self.out.label(&taint.with(&pc));
+                    changed.push(local);
+                }
+            }
+        }
+        changed.into_iter().rev().for_each(|local| _ = self.out.store(local));
+        Ok(())
+    }
+
+    /// Emits the probes before an instruction that does not jump, and leaves those after it pending.
+    fn instruction(&mut self, at: InstructionIndex) -> Result<(), Obstacle> {
+        let instruction = &self.code[at];
+        match *instruction {
+            Instruction::Load { kind, slot } => {
+                let local = self.has_label(slot).then(|| self.locals.get(slot.into(), &mut self.out.plan));
+                self.out.push(local.map(Taint::of).unwrap_or_default(), kind.slots());
+            }
+            Instruction::Store { kind, slot } => {
+                let taint = self.out.pop(kind.slots());
+                self.store(at, slot, taint)?;
+            }
+            Instruction::Increment { slot, .. } if self.has_label(slot) => {
+                if self.regions.outlives(self.block, slot) {
+                    let taint = Taint::of(self.locals.get(slot.into(), &mut self.out.plan));
+                    self.store(at, slot, taint)?;
+                }
+            }
+            Instruction::Stack(op) => {
+                let (popped, pushed) = op.shuffle();
+                let taken = self.out.stack.split_off(self.out.stack.len() - usize::from(popped));
+                self.out.stack.extend(pushed.iter().map(|&index| taken[index].clone()));
+            }
+            Instruction::Return(kind) => self.leave(at, kind)?,
+            Instruction::Throw => {
+                let taint = self.out.pop(1).with(&self.pc());
+                self.out.shuffle(&[StackOp::Dup]).label(&taint).frame().call(&runtime::THROWN);
+            }
+            Instruction::ArrayLoad(element) => self.array_load(element.value_kind()),
+            Instruction::ArrayStore(element) => self.array_store(element.value_kind()),
+            Instruction::Field { op, index } => return self.field(at, op, index),
+            Instruction::Invoke { kind, index } => return self.invoke(at, kind, index),
+            Instruction::InvokeDynamic(index) => return self.invoke_dynamic(at, index),
+            _ => {
+                let effect = instruction.stack_effect(self.method.pool())?;
+                let mut taint = Taint::default();
+                if let Instruction::Arithmetic { op: ArithmeticOp::Divide | ArithmeticOp::Remainder, kind } = *instruction
+                    && matches!(kind, ValueKind::Int | ValueKind::Long)
+                {
+                    let divisor = self.out.pop(kind.slots());
+                    taint = self.risk(divisor).with(&self.out.pop(kind.slots()));
+                } else if effect.popped > 0 {
+                    taint = self.out.pop(effect.popped);
+                    if may_be_refused(instruction) && !taint.is_empty() {
+                        taint = self.risk(taint);
+                    }
+                }
+                self.out.push(taint, effect.pushed);
+            }
+        }
+        self.out.before(at);
+        Ok(())
+    }
+
+    fn store(&mut self, at: InstructionIndex, slot: u16, mut taint: Taint) -> Result<(), Obstacle> {
+        if self.regions.outlives(self.block, slot) && !self.is_self_guarded(at) {
+            taint = taint.with(&self.pc());
+        }
+        if self.is_output(at) {
+            self.output(at, &taint, None)?;
+            taint = self.out.keep();
+        }
+        if self.has_label(slot) {
+            let local = self.locals.get(slot.into(), &mut self.out.plan);
+            if taint != Taint::of(local) {
+                self.out.vacate(local);
+                self.out.assign(local, &taint);
+            }
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, at: InstructionIndex, kind: Option<ValueKind>) -> Result<(), Obstacle> {
+        let taint = match kind {
+            Some(kind) => self.out.pop(kind.slots()).with(&self.pc()),
+            None if self.method.name() == "<init>" => {
+                Taint::of(self.notes.get(BUILT, &mut self.out.plan)).with(&self.pc())
+            }
+            None => Taint::default(),
+        };
+        let is_reference = kind == Some(ValueKind::Reference);
+        if is_reference {
+            self.out.shuffle(&[StackOp::Dup]);
+        } else if self.method.name() == "<init>" && self.keeps_this {
+            self.out.op(Op::LoadLocal(ValueKind::Reference, 0));
+        }
+        self.output(at, &taint, None)?;
+        let has_value = is_reference || self.method.name() == "<init>" && self.keeps_this;
+        self.out.frame().call(if has_value { &runtime::LEAVE_WITH } else { &runtime::LEAVE });
+        Ok(())
+    }
+}
+
+fn may_be_refused(instruction: &Instruction) -> bool {
+    use Instruction::{ArrayLength, CheckCast, NewMultiArray, NewPrimitiveArray, NewReferenceArray};
+    matches!(
+        instruction,
+        ArrayLength | CheckCast(_) | NewMultiArray { .. } | NewPrimitiveArray(_) | NewReferenceArray(_)
+    )
+}
