@@ -13,7 +13,7 @@ use crate::values::{Strings, guarded, optional, pairs, strings};
 
 static SESSION: OnceLock<Session> = OnceLock::new();
 
-fn session() -> &'static Session {
+pub fn session() -> &'static Session {
     SESSION
         .get()
         .expect("the shim goes on only if the session has started")

@@ -58,3 +58,13 @@ pub fn pairs(env: &mut Env, array: &Strings) -> Result<Vec<(String, String)>> {
     pairs.sort();
     Ok(pairs)
 }
+
+pub fn new_strings<'local>(env: &mut Env<'local>, texts: &[String]) -> Result<Strings<'local>> {
+    let array = Strings::new(env, texts.len(), JString::null())?;
+    for (index, text) in texts.iter().enumerate() {
+        let text = JString::from_str(env, text)?;
+        array.set_element(env, index, &text)?;
+        env.delete_local_ref(text);
+    }
+    Ok(array)
+}

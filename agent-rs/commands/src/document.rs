@@ -74,7 +74,11 @@ impl Entry {
     /// Reads a TOML file as a table. Messages call the file `shown`.
     pub(crate) fn read(path: &Path, shown: String) -> Result<Self, Message> {
         let bytes = std::fs::read(path).map_err(|cause| paths::failure("read", path, cause))?;
-        let (content, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        Self::parse(&bytes, shown)
+    }
+
+    pub(crate) fn parse(bytes: &[u8], shown: String) -> Result<Self, Message> {
+        let (content, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = Arc::new(Text {
             path: Some(shown),
             content: content.into_owned(),

@@ -2,9 +2,10 @@
 
 use pickglass_classfile::{ClassFile, MethodIndex};
 use pickglass_dataflow::{LoaderId, Role, Tracker};
-use pickglass_instrument::{ClassPlan, NewField, Op, runtime};
+use pickglass_instrument::{ClassPlan, NewField, Op, Rewritten, runtime};
 use pickglass_lines::Probes;
 use pickglass_record::{ClassId, MethodName, Unmeasured, Writer};
+use pickglass_state::{BRACKETS, Model, Tracer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{catch_fault, hooks, warn};
@@ -12,6 +13,8 @@ use crate::{Analysis, Membership, Scope};
 
 /// The name of the plan that brackets a class initialiser.
 const INITIALIZER_PLAN: &str = "initializer";
+
+const EXCLUDED: &str = "`state.exclude` names its class";
 
 /// A class on its way into the JVM.
 pub struct Definition<'a> {
@@ -26,6 +29,7 @@ pub struct Definition<'a> {
 pub struct Classes {
     pub probes: Probes,
     pub tracker: Tracker,
+    pub tracer: Tracer,
     /// Why classes can get no shadow fields, if they cannot.
     pub shadow_obstacle: Option<String>,
     analyses: Vec<Analysis>,
@@ -61,10 +65,11 @@ pub fn name_of(bytes: &[u8]) -> Option<String> {
 }
 
 impl Classes {
-    pub fn new(analyses: Vec<Analysis>) -> Self {
+    pub fn new(analyses: Vec<Analysis>, models: Vec<Model>) -> Self {
         Self {
             probes: Probes::default(),
             tracker: Tracker::default(),
+            tracer: Tracer::new(models),
             shadow_obstacle: Some("it was loaded while Pickglass was starting".to_owned()),
             analyses,
             stored: FxHashMap::default(),
@@ -138,15 +143,19 @@ impl Classes {
         }
 
         let mut plans = vec![hooks::plan(&class).map_err(|error| error.to_string())?];
+        if self.analyses.contains(&Analysis::State) {
+            pickglass_state::hooks::add(&class, &mut plans[0]).map_err(|error| error.to_string())?;
+        }
         let role = match membership {
             Membership::Measured => Some(Role::Measured(self.store(&class, record))),
             Membership::Bystander => Some(Role::Bystander),
             Membership::Outside => None,
         };
+        let mut untainted = Vec::new();
         if let Some(role) = role {
             plans.push(self.plan_initializer(&class));
             for analysis in self.analyses.clone() {
-                match self.plan(analysis, &class, role, definition.loaders, scope) {
+                match self.plan(analysis, &class, role, definition.loaders, scope, &mut untainted) {
                     Ok(plan) => plans.extend(plan),
                     Err(reason) => {
                         omissions.push(Omission::of_class(Some(analysis.name()), reason))
@@ -164,16 +173,22 @@ impl Classes {
                 fields: first.clone(),
                 ..ClassPlan::new(Analysis::Dataflow.name())
             }];
+            untainted.clear();
             omissions.push(Omission::of_class(
                 None,
                 "it was redefined with other state variables",
             ));
         }
 
-        let rewritten = (!plans.iter().all(ClassPlan::is_empty))
-            .then(|| pickglass_instrument::rewrite(&class, &plans))
+        let rewritten = (!plans.iter().all(ClassPlan::is_empty) || !untainted.is_empty())
+            .then(|| self.emit(&class, plans, &mut untainted, scope))
             .transpose()
             .map_err(|error| format!("it cannot be rewritten: {error}"))?;
+        omissions.extend(untainted.into_iter().map(|(method, reason)| Omission {
+            plan: Some(Analysis::State.name()),
+            method: method_name(&class, method),
+            reason,
+        }));
         if !definition.again && role.is_some() {
             self.added_fields.insert(key, fields);
         }
@@ -187,6 +202,33 @@ impl Classes {
         }))
     }
 
+    /// Emits the plans. A method that has no taint probes, or turns out to have no room for them,
+    /// is bracketed instead, and that comes before all else.
+    fn emit(
+        &mut self,
+        class: &ClassFile,
+        mut plans: Vec<ClassPlan>,
+        untainted: &mut Vec<(MethodIndex, String)>,
+        scope: &Scope,
+    ) -> Result<Rewritten, pickglass_classfile::Error> {
+        let state = Analysis::State.name();
+        plans.insert(0, ClassPlan::new(BRACKETS));
+        loop {
+            let methods: Vec<_> = untainted.iter().map(|(method, _)| *method).collect();
+            plans[0] = self.tracer.bracket(class, &methods, scope);
+            let rewritten = pickglass_instrument::rewrite(class, &plans)?;
+            for dropped in rewritten.dropped.iter().filter(|it| it.analysis == state) {
+                untainted.push((dropped.method, dropped.reason.to_string()));
+                let own = plans.iter_mut().filter(|plan| plan.analysis == state);
+                own.for_each(|plan| _ = plan.methods.remove(&dropped.method));
+            }
+            if untainted.len() == methods.len() {
+                return Ok(rewritten);
+            }
+        }
+    }
+
+    /// `untainted` gets the methods that the plan for state coverage leaves out, each with the reason.
     fn plan(
         &mut self,
         analysis: Analysis,
@@ -194,17 +236,34 @@ impl Classes {
         role: Role,
         loaders: &[LoaderId],
         scope: &Scope,
+        untainted: &mut Vec<(MethodIndex, String)>,
     ) -> Result<Option<ClassPlan>, String> {
         let plan = match (analysis, role, &self.shadow_obstacle) {
             (Analysis::Lines, Role::Measured(id), _) => self
                 .probes
                 .plan(class, id)
                 .map_err(|error| error.to_string()),
-            (Analysis::Dataflow, Role::Measured(_), Some(obstacle)) => Err(obstacle.clone()),
+            (Analysis::Dataflow | Analysis::State, Role::Measured(_), Some(obstacle)) => Err(obstacle.clone()),
             (Analysis::Dataflow, _, None) => self
                 .tracker
                 .plan(class, role, loaders, &|name| scope.in_project(name))
                 .map_err(|error| error.to_string()),
+            (Analysis::State, _, None) if scope.is_untainted(class.name()) => {
+                let methods = class.methods().iter().filter(|it| it.attribute("Code").is_some());
+                untainted.extend(methods.map(|method| (method.index(), EXCLUDED.to_owned())));
+                Ok(self.tracer.shadow(class))
+            }
+            (Analysis::State, _, None) => {
+                let role = match role {
+                    Role::Measured(id) => pickglass_state::Role::Measured(id),
+                    Role::Bystander if scope.is_test(class.name()) => pickglass_state::Role::Test,
+                    Role::Bystander => pickglass_state::Role::Carrier,
+                };
+                let planned = self.tracer.plan(class, role, loaders[0].0, scope);
+                let obstacles = planned.obstacles.into_iter();
+                untainted.extend(obstacles.map(|(method, why)| (method, why.to_string())));
+                Ok(planned.plan)
+            }
             _ => return Ok(None),
         };
         plan.map(Some)
@@ -239,7 +298,7 @@ impl Classes {
         } = omission;
         if plan == Some(INITIALIZER_PLAN) {
             // The method is too large for any probe, which the analyses' own omissions say.
-        } else if membership == Membership::Measured && plan != Some(hooks::PLAN) {
+        } else if membership == Membership::Measured && ![Some(hooks::PLAN), Some(BRACKETS)].contains(&plan) {
             let analyses = self.analyses.iter().map(|analysis| analysis.name());
             for analysis in analyses.filter(|name| plan.is_none_or(|plan| plan == *name)) {
                 record.unmeasured(&Unmeasured {
@@ -249,6 +308,8 @@ impl Classes {
                     reason: reason.clone(),
                 });
             }
+        } else if plan == Some(Analysis::State.name()) && method.is_some() {
+            // It is bracketed, so the report lists the outputs that pass through it.
         } else {
             // The report has no place for a class that it does not measure.
             let class = class.replace('/', ".");

@@ -9,9 +9,11 @@ mod events;
 mod hooks;
 mod launch;
 mod tables;
+mod taint;
+mod taint_hits;
 mod warnings;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 pub use events::{Event, EventKind, Framework};
@@ -24,6 +26,8 @@ use crate::{Analysis, Membership, Message, Project, Scope, Settings};
 use attribution::Attribution;
 use classes::{Classes, Definition};
 use tables::Tables;
+pub use taint::Taint;
+use taint_hits::{TaintHits, TaintTables};
 
 /// One JVM's measuring. Any thread may call any method.
 ///
@@ -32,12 +36,15 @@ use tables::Tables;
 pub struct Session {
     scope: Scope,
     needs_shadows: bool,
+    /// `None` unless state coverage runs.
+    taint: Option<Arc<TaintTables>>,
     state: Mutex<State>,
 }
 
 struct State {
     classes: Classes,
     tables: Tables,
+    taint: Option<TaintHits>,
     attribution: Attribution,
     record: Writer,
     closed: bool,
@@ -63,8 +70,14 @@ impl Session {
             .into_iter()
             .filter(|it| settings.runs(*it))
             .collect();
-        let tables = Tables::reserve()
-            .ok_or_else(|| Message::warning("Pickglass cannot reserve memory for its probes"))?;
+        let no_memory = || Message::warning("Pickglass cannot reserve memory for its probes");
+        let tables = Tables::reserve().ok_or_else(no_memory)?;
+        let (mut taint, mut models) = (None, Vec::new());
+        if settings.runs(Analysis::State) {
+            let tables = TaintTables::reserve(settings.state.max_label_bytes());
+            taint = Some(Arc::new(tables.ok_or_else(no_memory)?));
+            models = settings.state.models()?;
+        }
         let jvm = launch.jvm(
             analyses
                 .iter()
@@ -77,10 +90,12 @@ impl Session {
             .map_err(|error| Message::warning(format!("Pickglass {error}")))?;
         Ok(Some(Self {
             scope,
-            needs_shadows: settings.runs(Analysis::Dataflow),
+            needs_shadows: settings.runs(Analysis::Dataflow) || taint.is_some(),
+            taint: taint.clone(),
             state: Mutex::new(State {
-                classes: Classes::new(analyses),
+                classes: Classes::new(analyses, models),
                 tables,
+                taint: taint.map(TaintHits::new),
                 attribution: Attribution::default(),
                 record,
                 closed: false,
@@ -93,6 +108,11 @@ impl Session {
         self.lock().tables.addresses()
     }
 
+    /// `None` unless state coverage runs.
+    pub fn taint(&self) -> Option<Taint<'_>> {
+        self.taint.as_deref().map(|tables| Taint::new(self, tables))
+    }
+
     /// Whether the JDK's reflection must be patched.
     pub fn needs_shadows(&self) -> bool {
         self.needs_shadows
@@ -103,7 +123,7 @@ impl Session {
         let obstacle = failure.map(|why| format!("this JVM cannot hide Pickglass's fields: {why}"));
         if let Some(obstacle) = &obstacle {
             warn(&format!(
-                "def-use coverage is not measured, because {obstacle}"
+                "def-use and state coverage are not measured, because {obstacle}"
             ));
         }
         self.lock().classes.shadow_obstacle = obstacle;
@@ -114,7 +134,9 @@ impl Session {
         if is_jdk {
             self.needs_shadows && hooks::is_reflection_class(name)
         } else {
-            self.scope.in_project(name) || hooks::is_framework_class(name)
+            self.scope.in_project(name)
+                || hooks::is_framework_class(name)
+                || self.taint.is_some() && pickglass_state::hooks::is_hooked(name)
         }
     }
 
@@ -185,6 +207,9 @@ impl Session {
         state
             .attribution
             .apply(event, thread::current().id(), &mut state.record);
+        if let (Some(taint), 0) = (&self.taint, state.attribution.tests_running()) {
+            taint.end_round();
+        }
         state.flush();
     }
 
@@ -210,11 +235,17 @@ impl Session {
 impl State {
     fn harvest(&mut self, thorough: bool) {
         let Classes {
-            probes, tracker, ..
+            probes, tracker, tracer, ..
         } = &self.classes;
-        let hits = self
+        let mut hits = self
             .tables
             .harvest(probes, tracker, thorough, &mut self.record);
+        if let Some(taint) = &mut self.taint {
+            for (thread, checks) in taint.harvest(tracer, &mut self.record, &mut hits) {
+                self.attribution.credit_thread(&checks, thread, &mut self.record);
+            }
+            hits.sort_unstable();
+        }
         self.attribution
             .credit(&hits, thread::current().id(), &mut self.record);
     }

@@ -35,10 +35,7 @@ pub struct Tables {
 impl Tables {
     /// `None` if the address space cannot be had.
     pub fn reserve() -> Option<Self> {
-        let table = |bytes: usize| {
-            let words = bytemuck::try_zeroed_slice_box(bytes.div_ceil(WORD_BYTES)).ok()?;
-            Some(&*Box::leak(words))
-        };
+        let table = |bytes: usize| reserve(bytes.div_ceil(WORD_BYTES));
         let rows = pickglass_dataflow::MAX_ROWS as usize;
         Some(Self {
             lines: table(pickglass_lines::MAX_SLOTS as usize)?,
@@ -69,7 +66,7 @@ impl Tables {
     ) -> Vec<PointId> {
         let mut hits = Vec::new();
         self.line_points.resize(probes.slots() as usize, None);
-        drain(self.lines, probes.slots() as usize, |slot| {
+        drain(self.lines, probes.slots() as usize, |slot, _| {
             let describe = || record.point(probes.point(slot as u32));
             hits.push(*self.line_points[slot].get_or_insert_with(describe));
         });
@@ -78,7 +75,7 @@ impl Tables {
             drain(
                 &self.pairs[row * ROW_BYTES / WORD_BYTES..],
                 ROW_BYTES,
-                |shadow| {
+                |shadow, _| {
                     let (row, shadow) = (row as u32, shadow as u8);
                     let describe = || tracker.point(row, shadow).map(|point| record.point(point));
                     hits.extend(
@@ -94,16 +91,21 @@ impl Tables {
         if thorough {
             (0..rows).for_each(harvest_row);
         } else {
-            drain(self.reads, rows, &mut harvest_row);
+            drain(self.reads, rows, |row, _| harvest_row(row));
         }
         hits.sort_unstable();
         hits
     }
 }
 
-/// Clears the marked bytes among a table's first `length`, and gives their indices. Each word is
+/// Zeroed memory that is never freed, or `None` if the address space cannot be had.
+pub fn reserve<T: bytemuck::Zeroable>(length: usize) -> Option<&'static [T]> {
+    Some(Box::leak(bytemuck::try_zeroed_slice_box(length).ok()?))
+}
+
+/// Clears the marked bytes among a table's first `length`, and gives their indices and values. Each word is
 /// swapped atomically, so a mark made meanwhile is either given now or kept for next time.
-fn drain(table: &[AtomicU64], length: usize, mut marked: impl FnMut(usize)) {
+pub fn drain(table: &[AtomicU64], length: usize, mut marked: impl FnMut(usize, u8)) {
     // Nearly all of a table is clear, and one test for a cache line is quicker than eight.
     const STRIDE: usize = 8;
     let words = &table[..length
@@ -120,7 +122,7 @@ fn drain(table: &[AtomicU64], length: usize, mut marked: impl FnMut(usize)) {
                 let indices = (index * WORD_BYTES..).zip(bytes);
                 indices
                     .filter(|(_, byte)| *byte != 0)
-                    .for_each(|(index, _)| marked(index));
+                    .for_each(|(index, byte)| marked(index, byte));
             }
         }
     }

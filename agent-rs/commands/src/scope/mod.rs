@@ -33,6 +33,7 @@ pub struct Scope {
     tests: ClassIndex,
     include: Vec<Filter>,
     exclude: Vec<Filter>,
+    untainted: Vec<Filter>,
 }
 
 impl Scope {
@@ -43,6 +44,7 @@ impl Scope {
             tests: ClassIndex::open(&project.test_classes)?,
             include: settings.include.clone(),
             exclude: settings.exclude.clone(),
+            untainted: settings.state.exclude.clone(),
         })
     }
 
@@ -72,6 +74,15 @@ impl Scope {
     /// Whether `name` is a main, test or included class.
     pub fn in_project(&self, name: &str) -> bool {
         self.membership(name) != Membership::Outside
+    }
+
+    /// Whether `state.exclude` leaves a class without taint probes.
+    pub(crate) fn is_untainted(&self, name: &str) -> bool {
+        any_matches(&self.untainted, name)
+    }
+
+    pub(crate) fn is_test(&self, name: &str) -> bool {
+        !self.main.contains(name) && self.tests.contains(name)
     }
 
     pub fn main_classes(&self) -> &ClassIndex {
@@ -123,6 +134,16 @@ impl Scope {
                 .iter()
                 .any(|package| name.starts_with(package))
             || GENERATED_MARKS.iter().any(|mark| name.contains(mark))
+    }
+}
+
+impl pickglass_state::Project for Scope {
+    fn has(&self, class: &str) -> bool {
+        self.in_project(class)
+    }
+
+    fn bytes(&self, class: &str) -> Option<Vec<u8>> {
+        self.main.bytes(class).or_else(|_| self.tests.bytes(class)).ok()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::document::Entry;
 use crate::scope::Pattern;
 
 const TOP_KEYS: &[&str] = &[
-    "analyses", "include", "exclude", "skip", "check", "mutation", "ignore",
+    "analyses", "include", "exclude", "skip", "check", "state", "mutation", "ignore",
 ];
 
 /// The scores that `[check]` may name, by analysis.
@@ -42,6 +42,7 @@ impl Settings {
                 "exclude" => self.exclude = filters(entry, inherited)?,
                 "skip" => self.skip = entry.boolean()?,
                 "check" => self.apply_check(entry)?,
+                "state" => self.state.apply(entry, inherited)?,
                 "mutation" => {
                     validate_mutation(entry)?;
                     self.mutation = true;
@@ -122,7 +123,7 @@ impl Settings {
 }
 
 /// A top-level key added at the end of a file lands in the last table, which is easy to overlook.
-fn unknown_in_table(entry: &Entry, valid: &[&str]) -> Message {
+pub(super) fn unknown_in_table(entry: &Entry, valid: &[&str]) -> Message {
     if TOP_KEYS.contains(&entry.key.as_str()) {
         entry.stray_key().with_help(format!(
             "`{}` is a top-level key: move it above the first `[table]`",
@@ -148,7 +149,7 @@ fn analyses(entry: &Entry) -> Result<Vec<Analysis>, Message> {
     Ok(chosen)
 }
 
-fn filters(entry: &Entry, inherited: bool) -> Result<Vec<Filter>, Message> {
+pub(super) fn filters(entry: &Entry, inherited: bool) -> Result<Vec<Filter>, Message> {
     (entry.list()?.iter())
         .map(|item| {
             let text = item.string()?.trim();

@@ -1,6 +1,7 @@
 //! What the user chose, from pickglass.toml files and properties.
 
 mod keys;
+mod state;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use crate::document::{Entry, Origin};
 use crate::project::Tool;
 use crate::scope::Pattern;
 use crate::{Message, Project, paths};
+pub use state::StateSettings;
 
 const FILE_NAME: &str = "pickglass.toml";
 
@@ -48,7 +50,7 @@ impl Analysis {
 
     /// Whether this version has the analysis. The other names are reserved.
     pub fn is_available(self) -> bool {
-        matches!(self, Self::Lines | Self::Dataflow)
+        matches!(self, Self::Lines | Self::Dataflow | Self::State)
     }
 }
 
@@ -94,6 +96,7 @@ pub struct Settings {
     pub(crate) thresholds: BTreeMap<String, Limit>,
     pub(crate) max_unmeasured: Option<Limit>,
     pub(crate) ignores: Vec<Ignore>,
+    pub state: StateSettings,
 }
 
 impl Settings {

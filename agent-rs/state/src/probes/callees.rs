@@ -113,7 +113,7 @@ impl Tracer {
         let model = self.models.find(&names, name, descriptor, false);
         let is_unknown = matches!(model.flow, Flow::Summary | Flow::Absorb);
         // A lambda's default methods, such as `andThen`, have models; its own method has none.
-        Some(if is_own_lambda && !inherited && (is_unknown || model.flow == Flow::Either) {
+        Some(if is_own_lambda && !inherited && is_unknown {
             Applied::plain(Flow::Lambda)
         } else if is_unknown && !inherited && lineage[classes..].iter().any(&mut declares) {
             Applied::plain(Flow::Direct)

@@ -30,6 +30,7 @@ use callees::Callee;
 use fields::Shadows;
 use lambdas::Lambdas;
 use numbering::Numbering;
+pub use opaque::BRACKETS;
 pub use registry::Project;
 use registry::Registry;
 

@@ -185,7 +185,7 @@ final class PickglassCallbacks {
   private static int guess(PickglassFrame call) {
     return switch (call.flow()) {
       case PickglassModel.IGNORE, PickglassModel.OPAQUE -> 0;
-      case PickglassModel.PURE, PickglassModel.EITHER -> call.labelsFrom(0);
+      case PickglassModel.PURE, PickglassModel.EITHER -> union(call.labelsFrom(0), call.result);
       case PickglassModel.ASYNC, PickglassModel.AWAIT -> PickglassHandoffs.anything();
       case PickglassModel.DIRECT -> coarse(union(call.labelsFrom(0), call.result));
       default -> {

@@ -118,6 +118,7 @@ public final class PickglassCalls {
   /** Ends a call to a library's constructor, whose object could not be shown before. */
   public static int built(Object object, PickglassFrame frame) {
     frame.objects[frame.count - 1] = object;
+    frame.state |= PickglassFrame.BUILT;
     frame.model = PickglassKinds.model(object.getClass(), frame.tag, true);
     frame.context.depth = frame.depth;
     try {

@@ -32,7 +32,7 @@ public final class PickglassChecks {
   public static void guard(int label, PickglassFrame frame) {
     PickglassFrame watcher = frame.context.watcher;
     if (watcher != null) {
-      watcher.result = union(watcher.result, label, frame.pc);
+      watcher.survived = union(watcher.survived, label, frame.pc);
     }
   }
 
@@ -51,15 +51,14 @@ public final class PickglassChecks {
   }
 
   /** Follows a call to an assertion, whether it has returned or thrown. */
-  static int checked(PickglassFrame frame) {
-    int label = frame.result;
+  static void checked(PickglassFrame frame) {
+    int label = PickglassModel.watches(frame.model) ? frame.survived : frame.result;
     for (int position = 0; position < frame.count; position++) {
       if (position != PickglassModel.message(frame.model)) {
         label = union(label, frame.label(position), read(frame, position));
       }
     }
     tell(frame.context, union(label, coarse(frame.callPc)), frame.assertion);
-    return label;
   }
 
   /** Follows a call that begins or continues a fluent assertion, and checks nothing yet. */
@@ -77,7 +76,8 @@ public final class PickglassChecks {
         box.table = subject.table;
       }
     }
-    return union(frame.labelsFrom(0), frame.result);
+    int survived = PickglassModel.watches(frame.model) ? frame.survived : 0;
+    return union(frame.labelsFrom(0), frame.result, survived);
   }
 
   static void tell(PickglassContext context, int label, int assertion) {

@@ -74,6 +74,10 @@ final class PickglassContainers {
     if (PickglassKinds.nature(container) == PickglassKind.ARRAY) {
       return ofArray(frame, container);
     }
+    if (flow == PickglassModel.ELEMENT && frame.count == 1 && frame.result != 0) {
+      // A holder has asked a callback for its first value.
+      PickglassBoxes.obtain(container).owner().obtainTable().put(fingerprint(value), 0, frame.result);
+    }
     PickglassBox box = PickglassBoxes.find(container);
     if (flow == PickglassModel.REMOVE || flow == PickglassModel.CLEAR) {
       box = box == null && frame.callPc != 0 ? PickglassBoxes.obtain(container) : box;
@@ -155,8 +159,8 @@ final class PickglassContainers {
 
   /** The place that the call's second operand names. */
   private static int asked(PickglassFrame frame, PickglassBox box) {
-    if (frame.count == 1) {
-      return 0;
+    if (frame.count == 1 || frame.flow() == PickglassModel.SET && !PickglassModel.isIndexed(frame.model)) {
+      return box.view == PickglassBox.SAME ? 0 : NOWHERE;
     }
     return PickglassModel.isIndexed(frame.model)
         ? place(box, frame.number(1))
@@ -192,7 +196,7 @@ final class PickglassContainers {
     PickglassBox owner = box.owner();
     PickglassElements table = owner.obtainTable();
     int count = box == owner && isOrdered(container) ? count(container) : -1;
-    int fingerprint = fingerprint(frame.object(frame.count - 1));
+    int fingerprint = fingerprint(frame.object(frame.flow() == PickglassModel.INSERT ? 2 : 1));
     if (container instanceof Set) {
       control = union(control, PickglassMaps.collision(table, fingerprint, label));
     }
@@ -215,7 +219,7 @@ final class PickglassContainers {
     if (box != null) {
       PickglassElements table = box.owner().obtainTable();
       int place = box.view == PickglassBox.SAME ? 0 : NOWHERE;
-      place = frame.count > 2 ? place(box, frame.number(1)) : place;
+      place = PickglassModel.isIndexed(frame.model) ? place(box, frame.number(1)) : place;
       table.put(fingerprint(frame.object(frame.count - 1)), place, label);
     }
   }

@@ -109,7 +109,8 @@ final class PickglassContents {
     }
     PickglassBox owner = box.owner();
     if (object.getClass() == AtomicReference.class) {
-      return union(owner.whole, of(((AtomicReference<?>) object).get(), depth + 1));
+      Object held = ((AtomicReference<?>) object).get();
+      return union(PickglassContainers.element(box, held, 0), of(held, depth + 1));
     }
     if (object instanceof Map.Entry<?, ?> entry && PickglassMaps.isPlain(entry, owner)) {
       return entry(entry.getKey(), entry.getValue(), owner.table, depth);

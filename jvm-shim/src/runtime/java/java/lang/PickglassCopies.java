@@ -13,8 +13,7 @@ final class PickglassCopies {
   private PickglassCopies() {}
 
   static int finish(PickglassFrame frame, Object value) {
-    // A constructor's first operand is the object that it has made.
-    int first = value != null && value == frame.object(0) ? 1 : 0;
+    int first = (frame.state & PickglassFrame.BUILT) == 0 ? 0 : 1;
     return switch (frame.flow()) {
       case PickglassModel.ARRAY_COPY -> arrayCopy(frame);
       case PickglassModel.FILL -> fill(frame);
@@ -57,6 +56,16 @@ final class PickglassCopies {
 
   private static int arrayCopy(PickglassFrame frame) {
     int extra = union(frame.labelsFrom(0), frame.callPc);
+    if (frame.count != 5) {
+      return PickglassSummaries.absorb(frame);
+    }
+    if (frame.object(3) instanceof char[] chars) {
+      // It is getChars(begin, end, chars, offset).
+      int label = union(extra, frame.result, PickglassContents.shallow(frame.object(0)));
+      int offset = frame.number(4);
+      PickglassArrays.fill(chars, offset, offset + frame.number(2) - frame.number(1), label);
+      return 0;
+    }
     PickglassArrays.copy(
         frame.object(0), frame.number(1), frame.object(2), frame.number(3), frame.number(4), extra);
     return 0;

@@ -13,7 +13,8 @@ final class PickglassFlows {
   private PickglassFlows() {}
 
   static void start(PickglassFrame frame) {
-    if (PickglassModel.watches(frame.model) && frame.context.watcher == null) {
+    if (PickglassModel.watches(frame.model)) {
+      frame.survived = 0;
       frame.context.watcher = frame;
     }
     int flow = frame.flow();

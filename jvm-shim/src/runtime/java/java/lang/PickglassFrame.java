@@ -25,6 +25,9 @@ public final class PickglassFrame {
   /** A proxy has passed the call on to a probed method. */
   static final int FORWARDED = 8;
 
+  /** The call is to a constructor, and its first operand is the object that has been made. */
+  static final int BUILT = 16;
+
   final PickglassContext context;
   final PickglassFrame caller;
   final int depth;
@@ -63,6 +66,9 @@ public final class PickglassFrame {
 
   /** The called method's result, or all that callbacks have returned. */
   int result;
+
+  /** The conditions of the guards that have not thrown, if the call watches for them. */
+  int survived;
 
   int[] labels = new int[4];
   int[] numbers = new int[4];

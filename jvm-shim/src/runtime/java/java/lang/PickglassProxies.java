@@ -35,9 +35,11 @@ final class PickglassProxies {
       return 0;
     }
     PickglassBox made = PickglassBoxes.owner(frame.object(0));
-    if (made != null && made.table != null) {
+    if (isJoinPoint(frame.object(0))) {
       // Woven code has made the join point from its arguments.
-      PickglassStreams.spread(made, array, false);
+      if (made != null) {
+        PickglassStreams.spread(made, array, false);
+      }
       return 0;
     }
     for (PickglassFrame each = frame; each.depth > 1; each = each.caller) {
