@@ -2,16 +2,19 @@
 
 mod verifier {
     pub mod hotspot;
+    mod silent;
 }
 
 use std::fs;
 use std::path::Path;
 
 use pickglass_classfile::{ClassFile, Instruction, InstructionIndex, StackOp, ValueKind};
+use pickglass_commands::settings::StateSettings;
 use pickglass_dataflow::{LoaderId, Role, Tracker};
 use pickglass_instrument::{ClassPlan, DropReason, Op, rewrite};
 use pickglass_lines::Probes;
 use pickglass_record::ClassId;
+use pickglass_state::{Obstacle, Project, Tracer};
 use pickglass_testkit::{files_under, full, jdk, jdks, maven, versions};
 use verifier::hotspot::{Classes, Loader, Verdict, unverified};
 
@@ -37,17 +40,45 @@ fn read(folder: &Path) -> Classes {
     classes
 }
 
+struct Whole<'a>(&'a Classes);
+
+impl Project for Whole<'_> {
+    /// The collections stay a library, so that calls to them get the probes that models need.
+    fn has(&self, class: &str) -> bool {
+        self.0.contains_key(class) && !class.starts_with("java/util/") && !class.starts_with("java/lang/")
+    }
+
+    fn bytes(&self, class: &str) -> Option<Vec<u8>> {
+        self.0.get(class).cloned()
+    }
+}
+
 /// Applies the agent's own plans, as if all the classes were one project's, and then `more`.
 fn instrumented(classes: &Classes, more: impl Fn(&ClassFile, ClassId) -> ClassPlan) -> Classes {
     let (mut probes, mut tracker) = (Probes::default(), Tracker::default());
+    let mut tracer = Tracer::new(StateSettings::default().models().unwrap());
     let in_project = |name: &str| classes.contains_key(name);
     let (mut results, mut dropped) = (Classes::new(), Vec::new());
     for (id, (name, bytes)) in (0..).map(ClassId).zip(classes) {
         let class = ClassFile::parse(bytes).unwrap();
         let dataflow = tracker.plan(&class, Role::Measured(id), &[LoaderId(0)], &in_project);
+        // Every seventh class stands for a test, and of the others some methods get only brackets.
+        let role = match id.0 % 7 {
+            0 => pickglass_state::Role::Test,
+            _ => pickglass_state::Role::Measured(id),
+        };
+        let mut taint = tracer.plan(&class, role, 0, &Whole(classes));
+        let mut bracketed: Vec<_> = taint.plan.methods.keys().copied().skip(9).step_by(10).collect();
+        bracketed.iter().for_each(|method| _ = taint.plan.methods.remove(method));
+        for (method, obstacle) in taint.obstacles {
+            assert_eq!(obstacle, Obstacle::Subroutine, "{name}");
+            bracketed.push(method);
+        }
         let mut plans = [
+            tracer.bracket(&class, &bracketed, &Whole(classes)),
             probes.plan(&class, id).unwrap(),
             dataflow.unwrap(),
+            taint.plan,
             more(&class, id),
         ];
         if name == "java/lang/Object" {
@@ -72,6 +103,7 @@ fn instrumented(classes: &Classes, more: impl Fn(&ClassFile, ClassId) -> ClassPl
         classes.len()
     );
     assert!(slots as usize > 10 * classes.len() && rows as usize > classes.len());
+    assert!(tracer.outputs() as usize > 5 * classes.len());
     assert!(dropped.len() * 100 < classes.len());
     results
 }

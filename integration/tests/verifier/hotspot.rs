@@ -59,11 +59,13 @@ pub fn unverified(jdk: &Jdk, classes: &Classes, loader: Loader) -> BTreeMap<Stri
         .args(["-Xshare:off", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
         .arg("-Xlog:class+init=info:file=log:none:filecount=0");
     if let Loader::Boot = loader {
+        let (folder, sources) = (scratch.path().join("silent"), super::silent::sources(classes));
+        for (name, source) in &sources {
+            write_file(&folder.join(name), source);
+        }
         let mut javac = jdk.javac(&subjects, &[]);
-        javac
-            .current_dir(source("silent"))
-            .arg("--patch-module=java.base=.");
-        run(javac.arg("java/lang/PickglassProbes.java"));
+        javac.current_dir(folder).arg("--patch-module=java.base=.");
+        run(javac.args(sources.keys()));
         java.arg("--patch-module=java.base=subjects");
     }
     let failures = run(java.args(["-cp", "tools", "Link"])).stdout;

@@ -7,7 +7,7 @@ pub const FRAME: &str = "java/lang/PickglassFrame";
 
 /// In a descriptor here `O` is an object and `P` a frame.
 macro_rules! descriptor {
-    ($($parameter:tt)* => $result:tt) => {
+    (($($parameter:tt)*) $result:tt) => {
         concat!("(", $(descriptor!(@ $parameter),)* ")", descriptor!(@ $result))
     };
     (@ O) => { "Ljava/lang/Object;" };
@@ -21,7 +21,7 @@ macro_rules! methods {
         $(pub static $constant: StaticMethod = StaticMethod {
             owner: concat!("java/lang/Pickglass", $class),
             name: stringify!($name),
-            descriptor: descriptor!($($parameter)* => $result),
+            descriptor: descriptor!(($($parameter)*) $result),
         };)*
     };
 }
