@@ -45,7 +45,9 @@ struct Whole<'a>(&'a Classes);
 impl Project for Whole<'_> {
     /// The collections stay a library, so that calls to them get the probes that models need.
     fn has(&self, class: &str) -> bool {
-        self.0.contains_key(class) && !class.starts_with("java/util/") && !class.starts_with("java/lang/")
+        self.0.contains_key(class)
+            && !class.starts_with("java/util/")
+            && !class.starts_with("java/lang/")
     }
 
     fn bytes(&self, class: &str) -> Option<Vec<u8>> {
@@ -68,8 +70,17 @@ fn instrumented(classes: &Classes, more: impl Fn(&ClassFile, ClassId) -> ClassPl
             _ => pickglass_state::Role::Measured(id),
         };
         let mut taint = tracer.plan(&class, role, 0, &Whole(classes));
-        let mut bracketed: Vec<_> = taint.plan.methods.keys().copied().skip(9).step_by(10).collect();
-        bracketed.iter().for_each(|method| _ = taint.plan.methods.remove(method));
+        let mut bracketed: Vec<_> = taint
+            .plan
+            .methods
+            .keys()
+            .copied()
+            .skip(9)
+            .step_by(10)
+            .collect();
+        bracketed
+            .iter()
+            .for_each(|method| _ = taint.plan.methods.remove(method));
         for (method, obstacle) in taint.obstacles {
             assert_eq!(obstacle, Obstacle::Subroutine, "{name}");
             bracketed.push(method);

@@ -34,7 +34,11 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_union<'local>(
     one: jint,
     other: jint,
 ) -> jint {
-    guarded(env, one, |_| Ok(taint().union(one.cast_unsigned(), other.cast_unsigned()).cast_signed()))
+    guarded(env, one, |_| {
+        Ok(taint()
+            .union(one.cast_unsigned(), other.cast_unsigned())
+            .cast_signed())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -43,7 +47,9 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_coarse<'local>(
     _: JObject<'local>,
     label: jint,
 ) -> jint {
-    guarded(env, 0, |_| Ok(taint().coarse(label.cast_unsigned()).cast_signed()))
+    guarded(env, 0, |_| {
+        Ok(taint().coarse(label.cast_unsigned()).cast_signed())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -89,7 +95,9 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_type<'local>(
     _: JObject<'local>,
     lineage: Strings<'local>,
 ) -> jint {
-    guarded(env, 0, |env| Ok(taint().add_type(strings(env, &lineage)?).cast_signed()))
+    guarded(env, 0, |env| {
+        Ok(taint().add_type(strings(env, &lineage)?).cast_signed())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -100,7 +108,9 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_model<'local>(
     tag: jint,
     inherited: bool,
 ) -> jint {
-    guarded(env, 0, |_| Ok(taint().model(receiver.cast_unsigned(), tag.cast_unsigned(), inherited)))
+    guarded(env, 0, |_| {
+        Ok(taint().model(receiver.cast_unsigned(), tag.cast_unsigned(), inherited))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -109,9 +119,11 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_fields<'local>(
     _: JObject<'local>,
     class: JString<'local>,
 ) -> Strings<'local> {
-    guarded(env, Strings::default(), |env| match taint().fields(&class.try_to_string(env)?) {
-        Some(fields) => new_strings(env, &fields),
-        None => Ok(Strings::default()),
+    guarded(env, Strings::default(), |env| {
+        match taint().fields(&class.try_to_string(env)?) {
+            Some(fields) => new_strings(env, &fields),
+            None => Ok(Strings::default()),
+        }
     })
 }
 
@@ -121,7 +133,9 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_link<'local>(
     _: JObject<'local>,
     link: jint,
 ) -> Strings<'local> {
-    guarded(env, Strings::default(), |env| new_strings(env, &taint().link(link.cast_unsigned())))
+    guarded(env, Strings::default(), |env| {
+        new_strings(env, &taint().link(link.cast_unsigned()))
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -171,7 +171,7 @@ fn the_documented_sample_is_accepted_however_it_is_saved() {
                     .settings(&[])
                     .unwrap()
             ),
-            ["lines", "dataflow"]
+            ["lines", "dataflow", "state"]
         );
     }
 }
@@ -201,7 +201,7 @@ fn nearer_files_override_and_properties_override_them() {
     assert_eq!(
         running(
             &by_project
-                .settings(&[("analyses", "state, dataflow")])
+                .settings(&[("analyses", "advice, dataflow")])
                 .unwrap()
         ),
         ["dataflow"]
@@ -254,6 +254,26 @@ fn each_kind_of_mistake_names_its_line_and_its_cure() {
         ("[check]\nlines.all = 101", &["from 0 to 100"]),
         ("[check]\nlines.all = nan", &["from 0 to 100"]),
         ("[mutation]\nshard = '0/4'", &["counted from 1"]),
+        ("[state]\nall = 70", &[":2:", "`check.state.all`"]),
+        (
+            "[state]\nassertion = []",
+            &["nearest valid one is `assertions`"],
+        ),
+        (
+            "[state]\nassertions = ['verify']",
+            &[":2:", "with their classes"],
+        ),
+        ("[state]\nmax-label-memory = -1", &["a number of megabytes"]),
+        ("[state.model]\nflow = 'add'", &["double brackets"]),
+        (
+            "\n[[state.model]]\ntype = 'a.B'\nflow = 'add'",
+            &[":2:", "has no `methods`"],
+        ),
+        ("[[state.model]]\ntype = 'a/B'", &[":2:", "with dots"]),
+        (
+            "[[state.model]]\nflow = 'take_first'",
+            &[":2:", "nearest valid one is `take-first`"],
+        ),
         ("[ignore]\nid = 'x'", &["double brackets"]),
         (
             "[[ignore]]\nid = '3f9c'\nreason = 'r'",

@@ -29,7 +29,12 @@ impl ExtraLocals {
                 if usize::from(slot) + usize::from(kind.slots()) > MAX_SLOTS {
                     return Err(Failure::too_large("the method's locals"));
                 }
-                locals.push(Local { plan, kind, class, slot });
+                locals.push(Local {
+                    plan,
+                    kind,
+                    class,
+                    slot,
+                });
                 slot += kind.slots();
             }
         }

@@ -78,11 +78,15 @@ impl<'plan> Schedule<'plan> {
             Place::Exit if method.name() == "<init>" => {
                 return Err("a constructor cannot have an exit probe");
             }
-            Place::Exit | Place::Escape(_) if ops.iter().any(|op| matches!(op, Op::LoadLocal(..))) => {
+            Place::Exit | Place::Escape(_)
+                if ops.iter().any(|op| matches!(op, Op::LoadLocal(..))) =>
+            {
                 return Err("an exit probe reads one of the method's own locals");
             }
             Place::Exit => (&mut self.exit, code.end(), Phase::After),
-            Place::Escape(from) => instruction(from).map(|_| (&mut self.escape, from, Phase::After))?,
+            Place::Escape(from) => {
+                instruction(from).map(|_| (&mut self.escape, from, Phase::After))?
+            }
             Place::Before(at) => instruction(at).map(|_| (&mut self.body, at, Phase::Before))?,
             Place::After(at) if instruction(at)?.falls_through() => {
                 (&mut self.body, at, Phase::After)
@@ -117,7 +121,8 @@ impl<'plan> Schedule<'plan> {
         };
         self.body.sort_by_key(key);
         self.exit.sort_by_key(key);
-        self.escape.sort_by_key(|snippet| std::cmp::Reverse(snippet.plan));
+        self.escape
+            .sort_by_key(|snippet| std::cmp::Reverse(snippet.plan));
     }
 
     /// The handler of a `synchronized` block guards its own `monitorexit`, and javac's `finally`

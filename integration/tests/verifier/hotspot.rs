@@ -59,7 +59,10 @@ pub fn unverified(jdk: &Jdk, classes: &Classes, loader: Loader) -> BTreeMap<Stri
         .args(["-Xshare:off", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
         .arg("-Xlog:class+init=info:file=log:none:filecount=0");
     if let Loader::Boot = loader {
-        let (folder, sources) = (scratch.path().join("silent"), super::silent::sources(classes));
+        let (folder, sources) = (
+            scratch.path().join("silent"),
+            super::silent::sources(classes),
+        );
         for (name, source) in &sources {
             write_file(&folder.join(name), source);
         }

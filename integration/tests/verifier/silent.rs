@@ -14,14 +14,21 @@ pub fn sources(classes: &Classes) -> BTreeMap<String, String> {
     for bytes in classes.values() {
         let class = ClassFile::parse(bytes).unwrap();
         for (_, member) in class.pool().members() {
-            if let Some(owner) = member.owner.strip_prefix(PACKAGE).filter(|it| it.starts_with("Pickglass")) {
+            if let Some(owner) = member
+                .owner
+                .strip_prefix(PACKAGE)
+                .filter(|it| it.starts_with("Pickglass"))
+            {
                 let own = methods.entry(owner.to_owned()).or_default();
                 own.insert((member.name.to_owned(), member.descriptor.to_owned()));
             }
         }
     }
     let sources = methods.into_iter().map(|(class, methods)| {
-        let body: String = methods.iter().map(|(name, descriptor)| method(name, descriptor)).collect();
+        let body: String = methods
+            .iter()
+            .map(|(name, descriptor)| method(name, descriptor))
+            .collect();
         let source = format!("package java.lang; public final class {class} {{ {body} }}");
         (format!("{PACKAGE}{class}.java"), source)
     });
@@ -30,7 +37,10 @@ pub fn sources(classes: &Classes) -> BTreeMap<String, String> {
 
 fn method(name: &str, descriptor: &str) -> String {
     let descriptor = MethodDescriptor::parse(descriptor).unwrap();
-    let parameters = descriptor.parameters().enumerate().map(|(at, it)| format!("{} p{at}", java(it)));
+    let parameters = descriptor
+        .parameters()
+        .enumerate()
+        .map(|(at, it)| format!("{} p{at}", java(it)));
     let parameters = parameters.collect::<Vec<_>>().join(", ");
     let (result, body) = match descriptor.result() {
         None => ("void".to_owned(), ""),
@@ -42,5 +52,7 @@ fn method(name: &str, descriptor: &str) -> String {
 
 fn java(field: FieldType) -> String {
     let primitive = || format!("{:?}", field.kind()).to_lowercase();
-    field.class_name().map_or_else(primitive, |name| name.replace('/', "."))
+    field
+        .class_name()
+        .map_or_else(primitive, |name| name.replace('/', "."))
 }

@@ -144,7 +144,8 @@ impl Classes {
 
         let mut plans = vec![hooks::plan(&class).map_err(|error| error.to_string())?];
         if self.analyses.contains(&Analysis::State) {
-            pickglass_state::hooks::add(&class, &mut plans[0]).map_err(|error| error.to_string())?;
+            pickglass_state::hooks::add(&class, &mut plans[0])
+                .map_err(|error| error.to_string())?;
         }
         let role = match membership {
             Membership::Measured => Some(Role::Measured(self.store(&class, record))),
@@ -155,7 +156,14 @@ impl Classes {
         if let Some(role) = role {
             plans.push(self.plan_initializer(&class));
             for analysis in self.analyses.clone() {
-                match self.plan(analysis, &class, role, definition.loaders, scope, &mut untainted) {
+                match self.plan(
+                    analysis,
+                    &class,
+                    role,
+                    definition.loaders,
+                    scope,
+                    &mut untainted,
+                ) {
                     Ok(plan) => plans.extend(plan),
                     Err(reason) => {
                         omissions.push(Omission::of_class(Some(analysis.name()), reason))
@@ -243,13 +251,18 @@ impl Classes {
                 .probes
                 .plan(class, id)
                 .map_err(|error| error.to_string()),
-            (Analysis::Dataflow | Analysis::State, Role::Measured(_), Some(obstacle)) => Err(obstacle.clone()),
+            (Analysis::Dataflow | Analysis::State, Role::Measured(_), Some(obstacle)) => {
+                Err(obstacle.clone())
+            }
             (Analysis::Dataflow, _, None) => self
                 .tracker
                 .plan(class, role, loaders, &|name| scope.in_project(name))
                 .map_err(|error| error.to_string()),
             (Analysis::State, _, None) if scope.is_untainted(class.name()) => {
-                let methods = class.methods().iter().filter(|it| it.attribute("Code").is_some());
+                let methods = class
+                    .methods()
+                    .iter()
+                    .filter(|it| it.attribute("Code").is_some());
                 untainted.extend(methods.map(|method| (method.index(), EXCLUDED.to_owned())));
                 Ok(self.tracer.shadow(class))
             }
@@ -298,7 +311,9 @@ impl Classes {
         } = omission;
         if plan == Some(INITIALIZER_PLAN) {
             // The method is too large for any probe, which the analyses' own omissions say.
-        } else if membership == Membership::Measured && ![Some(hooks::PLAN), Some(BRACKETS)].contains(&plan) {
+        } else if membership == Membership::Measured
+            && ![Some(hooks::PLAN), Some(BRACKETS)].contains(&plan)
+        {
             let analyses = self.analyses.iter().map(|analysis| analysis.name());
             for analysis in analyses.filter(|name| plan.is_none_or(|plan| plan == *name)) {
                 record.unmeasured(&Unmeasured {

@@ -235,14 +235,18 @@ impl Session {
 impl State {
     fn harvest(&mut self, thorough: bool) {
         let Classes {
-            probes, tracker, tracer, ..
+            probes,
+            tracker,
+            tracer,
+            ..
         } = &self.classes;
         let mut hits = self
             .tables
             .harvest(probes, tracker, thorough, &mut self.record);
         if let Some(taint) = &mut self.taint {
             for (thread, checks) in taint.harvest(tracer, &mut self.record, &mut hits) {
-                self.attribution.credit_thread(&checks, thread, &mut self.record);
+                self.attribution
+                    .credit_thread(&checks, thread, &mut self.record);
             }
             hits.sort_unstable();
         }

@@ -95,31 +95,57 @@ impl TaintHits {
     }
 
     /// Adds to `hits` those whose thread is not known, and returns the rest, ascending, by thread.
-    pub fn harvest(&mut self, tracer: &Tracer, record: &mut Writer, hits: &mut Vec<PointId>) -> FxHashMap<ThreadId, Vec<PointId>> {
+    pub fn harvest(
+        &mut self,
+        tracer: &Tracer,
+        record: &mut Writer,
+        hits: &mut Vec<PointId>,
+    ) -> FxHashMap<ThreadId, Vec<PointId>> {
         // First, so that a thread which has just told us of a check tells us again next time.
         self.tables.clock[0].fetch_add(1, SeqCst);
         let (checked, lost, dropped) = {
             let sinks = &mut *self.tables.sinks();
-            (std::mem::take(&mut sinks.checked), std::mem::take(&mut sinks.lost), sinks.labels.take_dropped())
+            (
+                std::mem::take(&mut sinks.checked),
+                std::mem::take(&mut sinks.lost),
+                sinks.labels.take_dropped(),
+            )
         };
         if self.points.len() > REMEMBERED {
             self.points.clear();
         }
 
         let mut unexamined = Vec::new();
-        if std::mem::replace(&mut self.exposed_fields, tracer.exposed_fields()) != self.exposed_fields {
+        if std::mem::replace(&mut self.exposed_fields, tracer.exposed_fields())
+            != self.exposed_fields
+        {
             unexamined.extend(&self.executed);
         }
-        drain(self.tables.executed, tracer.outputs() as usize + 1, |number, nearness| {
-            let (number, depth) = (number as u32, NEAREST.saturating_sub(nearness));
-            unexamined.extend(self.executed.insert(number).then_some(number));
-            hits.extend(tracer.output(number).map(|output| self.point(Point::Executed { output, depth }, record)));
-        });
+        drain(
+            self.tables.executed,
+            tracer.outputs() as usize + 1,
+            |number, nearness| {
+                let (number, depth) = (number as u32, NEAREST.saturating_sub(nearness));
+                unexamined.extend(self.executed.insert(number).then_some(number));
+                hits.extend(
+                    tracer
+                        .output(number)
+                        .map(|output| self.point(Point::Executed { output, depth }, record)),
+                );
+            },
+        );
 
-        let exposed = unexamined.into_iter().filter(|number| tracer.is_exposed(*number));
-        let unprobed = exposed.chain(lost.iter().map(|(number, _)| number)).map(|number| (number, Loss::Unprobed));
-        for (number, why) in unprobed.chain(dropped.iter().map(|(number, _)| (number, Loss::Memory))) {
-            if let (true, Some(output)) = (self.losses.insert((number, why)), tracer.output(number)) {
+        let exposed = unexamined
+            .into_iter()
+            .filter(|number| tracer.is_exposed(*number));
+        let unprobed = exposed
+            .chain(lost.iter().map(|(number, _)| number))
+            .map(|number| (number, Loss::Unprobed));
+        for (number, why) in
+            unprobed.chain(dropped.iter().map(|(number, _)| (number, Loss::Memory)))
+        {
+            if let (true, Some(output)) = (self.losses.insert((number, why)), tracer.output(number))
+            {
                 hits.push(record.point(Point::Lost { output, why }));
             }
         }
@@ -129,18 +155,33 @@ impl TaintHits {
             let Some(assertion) = tracer.assertion(number) else {
                 continue;
             };
-            let by = *self.assertions.entry(number).or_insert_with(|| record.assertion(assertion));
+            let by = *self
+                .assertions
+                .entry(number)
+                .or_insert_with(|| record.assertion(assertion));
             let points = outputs.iter().filter_map(|(number, approximate)| {
                 let output = tracer.output(number)?;
-                Some(self.point(Point::Checked { output, by, approximate }, record))
+                Some(self.point(
+                    Point::Checked {
+                        output,
+                        by,
+                        approximate,
+                    },
+                    record,
+                ))
             });
             by_thread.entry(thread).or_default().extend(points);
         }
-        by_thread.values_mut().for_each(|checks| checks.sort_unstable());
+        by_thread
+            .values_mut()
+            .for_each(|checks| checks.sort_unstable());
         by_thread
     }
 
     fn point(&mut self, point: Point, record: &mut Writer) -> PointId {
-        *self.points.entry(point).or_insert_with(|| record.point(point))
+        *self
+            .points
+            .entry(point)
+            .or_insert_with(|| record.point(point))
     }
 }

@@ -143,7 +143,10 @@ impl pickglass_state::Project for Scope {
     }
 
     fn bytes(&self, class: &str) -> Option<Vec<u8>> {
-        self.main.bytes(class).or_else(|_| self.tests.bytes(class)).ok()
+        self.main
+            .bytes(class)
+            .or_else(|_| self.tests.bytes(class))
+            .ok()
     }
 }
 

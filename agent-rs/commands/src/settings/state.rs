@@ -11,7 +11,15 @@ use crate::document::Entry;
 
 const KEYS: &[&str] = &["exclude", "assertions", "max-label-memory", "model"];
 const MODEL_KEYS: &[&str] = &[
-    "type", "methods", "descriptor", "flow", "approximate", "reads", "watches", "message", "arguments",
+    "type",
+    "methods",
+    "descriptor",
+    "flow",
+    "approximate",
+    "reads",
+    "watches",
+    "message",
+    "arguments",
 ];
 
 const DEFAULT_MEGABYTES: f64 = 256.0;
@@ -48,16 +56,23 @@ impl StateSettings {
             match entry.key.as_str() {
                 "exclude" => self.exclude = filters(entry, inherited)?,
                 "assertions" => {
-                    self.assertions = entry.list()?.iter().map(assertion).collect::<Result<_, _>>()?;
+                    self.assertions = entry
+                        .list()?
+                        .iter()
+                        .map(assertion)
+                        .collect::<Result<_, _>>()?;
                 }
                 "max-label-memory" => {
                     let megabytes = Some(entry.number()?).filter(|it| it.is_finite() && *it >= 0.0);
-                    let megabytes = megabytes.ok_or_else(|| entry.invalid("a number of megabytes"))?;
+                    let megabytes =
+                        megabytes.ok_or_else(|| entry.invalid("a number of megabytes"))?;
                     self.megabytes = Some(megabytes);
                 }
                 "model" => {
                     let items = entry.list().map_err(|error| {
-                        error.with_help("start each model with `[[state.model]]`, in double brackets")
+                        error.with_help(
+                            "start each model with `[[state.model]]`, in double brackets",
+                        )
                     })?;
                     let own = items.iter().map(model).collect::<Result<Vec<_>, _>>()?;
                     self.models.splice(..0, own);
@@ -77,10 +92,14 @@ impl StateSettings {
 
 fn assertion(item: &Entry) -> Result<Model, Message> {
     let parts = item.string()?.trim().rsplit_once('.');
-    let (class, method) = parts.filter(|(class, method)| is_name(class) && is_name(method)).ok_or_else(|| {
-        item.invalid("a list of methods with their classes, such as `com.acme.Checks.assertOrder`")
+    let (class, method) = parts
+        .filter(|(class, method)| is_name(class) && is_name(method))
+        .ok_or_else(|| {
+            item.invalid(
+                "a list of methods with their classes, such as `com.acme.Checks.assertOrder`",
+            )
             .with_note("`*` stands for any characters, as in `com.acme.Checks.*`")
-    })?;
+        })?;
     Ok(Model {
         reads: Reads::All,
         watches: true,
@@ -105,12 +124,15 @@ fn model(item: &Entry) -> Result<Model, Message> {
             "message" => model.message = Some(choice(entry, "place", MessageAt::NAMES)?),
             "arguments" => {
                 let count = Some(entry.number()?).filter(|it| it.fract() == 0.0 && *it >= 0.0);
-                model.arguments = count.ok_or_else(|| entry.invalid("a number of arguments"))? as usize;
+                model.arguments =
+                    count.ok_or_else(|| entry.invalid("a number of arguments"))? as usize;
             }
             _ => return Err(unknown_in_table(entry, MODEL_KEYS)),
         }
     }
-    let missing = |key| Message::error(format!("this `[[state.model]]` has no `{key}`")).at(item.origin.excerpt(""));
+    let missing = |key| {
+        Message::error(format!("this `[[state.model]]` has no `{key}`")).at(item.origin.excerpt(""))
+    };
     for (key, patterns) in [("type", &model.types), ("methods", &model.methods)] {
         if patterns.is_empty() {
             return Err(missing(key));
@@ -127,16 +149,20 @@ fn choice<T: FromStr>(entry: &Entry, what: &str, names: &[&str]) -> Result<T, Me
 
 /// One name, or a list of them.
 fn names(entry: &Entry, expected: &str) -> Result<Vec<String>, Message> {
-    let items = entry.string().map_or_else(|_| entry.list(), |_| Ok(vec![entry.clone()]))?;
+    let items = entry
+        .string()
+        .map_or_else(|_| entry.list(), |_| Ok(vec![entry.clone()]))?;
     let names = items.iter().map(|item| {
         let name = Some(item.string()?.trim()).filter(|name| is_name(name));
-        name.map(str::to_owned).ok_or_else(|| item.invalid(expected))
+        name.map(str::to_owned)
+            .ok_or_else(|| item.invalid(expected))
     });
     names.collect()
 }
 
 fn is_name(text: &str) -> bool {
-    let is_foreign = |character: char| character.is_whitespace() || "/\\,;:#[](){}".contains(character);
+    let is_foreign =
+        |character: char| character.is_whitespace() || "/\\,;:#[](){}".contains(character);
     !text.contains(is_foreign) && !text.split('.').any(str::is_empty)
 }
 
@@ -144,8 +170,13 @@ fn is_name(text: &str) -> bool {
 fn spellings(class: &str) -> Vec<String> {
     let mut spellings = vec![class.to_owned()];
     let outer = class.match_indices('.').map(|(at, _)| at + 1).chain([0]);
-    let outer = outer.filter(|&at| class[at..].starts_with(char::is_uppercase)).min();
-    if let Some((package, nested)) = outer.map(|at| class.split_at(at)).filter(|(_, it)| it.contains('.')) {
+    let outer = outer
+        .filter(|&at| class[at..].starts_with(char::is_uppercase))
+        .min();
+    if let Some((package, nested)) = outer
+        .map(|at| class.split_at(at))
+        .filter(|(_, it)| it.contains('.'))
+    {
         spellings.push([package, &nested.replace('.', "$")].concat());
     }
     spellings

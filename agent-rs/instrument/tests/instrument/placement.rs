@@ -168,6 +168,28 @@ fn an_initialiser_is_left_once_however_it_ends() {
 }
 
 #[test]
+fn an_escape_sees_only_exceptions_from_its_start_on() {
+    // 1 / n / (n - 1), of which the escape covers the second division.
+    let code = [
+        ICONST_1, ILOAD_0, IDIV, IINC, 0, 0xFF, ILOAD_0, IDIV, IRETURN,
+    ];
+    let probes = plan("a", |method| {
+        let kept = method.local_of("java/lang/Throwable");
+        let keep = [Op::Stack(StackOp::Dup), Op::StoreExtra(kept)];
+        method.escape(at(3), keep.into_iter().chain(trace(1)));
+    });
+    let cases = [
+        (0, "ArithmeticException []"),
+        (1, "ArithmeticException [1]"),
+        (2, "0 []"),
+    ];
+    for version in [49, 61] {
+        let subject = class(version, &[run(&code)]);
+        check(&with_all(&subject, std::slice::from_ref(&probes)), &cases);
+    }
+}
+
+#[test]
 fn a_snippet_after_a_range_sees_the_handlers_of_what_follows() {
     // The last guarded instruction changes a local's type, which the handler's frame relies on.
     let body = Body {

@@ -75,7 +75,10 @@ impl Flow {
 
     /// Whether it belongs to an assertion, which is known by the class that a call names.
     pub(crate) fn is_assertion(self) -> bool {
-        matches!(self, Self::Check | Self::Subject | Self::Verify | Self::Fail)
+        matches!(
+            self,
+            Self::Check | Self::Subject | Self::Verify | Self::Fail
+        )
     }
 }
 

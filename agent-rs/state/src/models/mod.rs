@@ -122,7 +122,13 @@ impl Models {
     }
 
     /// The first model for the earliest type in `lineage` that has one. Those of `Object` come last.
-    pub fn find(&mut self, lineage: &[&str], name: &str, descriptor: &str, is_static: bool) -> Applied {
+    pub fn find(
+        &mut self,
+        lineage: &[&str],
+        name: &str,
+        descriptor: &str,
+        is_static: bool,
+    ) -> Applied {
         let own = lineage.iter().copied().filter(|it| *it != OBJECT);
         let found = own.chain([OBJECT]).find_map(|class| {
             if !self.by_type.contains_key(class) {

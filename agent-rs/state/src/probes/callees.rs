@@ -33,13 +33,26 @@ pub fn is_scalar(class: &str) -> bool {
     class.strip_prefix("java/lang/").is_some_and(|name| {
         matches!(
             name,
-            "String" | "Integer" | "Long" | "Short" | "Byte" | "Character" | "Boolean" | "Float" | "Double" | "Class"
+            "String"
+                | "Integer"
+                | "Long"
+                | "Short"
+                | "Byte"
+                | "Character"
+                | "Boolean"
+                | "Float"
+                | "Double"
+                | "Class"
         )
     })
 }
 
 impl Planning<'_> {
-    pub(super) fn callee(&mut self, kind: InvokeKind, index: PoolIndex) -> Result<Callee, Obstacle> {
+    pub(super) fn callee(
+        &mut self,
+        kind: InvokeKind,
+        index: PoolIndex,
+    ) -> Result<Callee, Obstacle> {
         let key = Instruction::Invoke { kind, index };
         if let Some(known) = self.callees.get(&key) {
             return Ok(*known);
@@ -52,7 +65,12 @@ impl Planning<'_> {
 }
 
 impl Tracer {
-    fn callee(&mut self, kind: InvokeKind, member: MemberRef, project: &dyn Project) -> Result<Callee, Obstacle> {
+    fn callee(
+        &mut self,
+        kind: InvokeKind,
+        member: MemberRef,
+        project: &dyn Project,
+    ) -> Result<Callee, Obstacle> {
         let opcode = ["v", "p", "s", "i"][kind as usize];
         let key = [opcode, member.owner, ".", member.name, member.descriptor].concat();
         if let Some(known) = self.callees.get(&key) {
@@ -72,19 +90,29 @@ impl Tracer {
         let (Declarer::Project { name, .. } | Declarer::Library(name)) = &declarer;
         let names = [member.owner, name].map(|name| name.replace('/', "."));
         let is_static = kind == InvokeKind::Static;
-        let model = (self.models).find(&[&names[0], &names[1]], member.name, member.descriptor, is_static);
+        let model = (self.models).find(
+            &[&names[0], &names[1]],
+            member.name,
+            member.descriptor,
+            is_static,
+        );
         let is_exact = matches!(kind, InvokeKind::Static | InvokeKind::Special);
         match declarer {
             _ if model.flow.is_assertion() => Binding::Fixed(model),
-            Declarer::Project { is_interface: true, .. } if !is_exact => Binding::Interface,
+            Declarer::Project {
+                is_interface: true, ..
+            } if !is_exact => Binding::Interface,
             Declarer::Project { .. } => Binding::Project,
             // The class on disk lacks it, so the load-time weaver adds it.
             Declarer::Library(name)
-                if name != member.owner && (is_static && name == OBJECT || member.name == "<init>") =>
+                if name != member.owner
+                    && (is_static && name == OBJECT || member.name == "<init>") =>
             {
                 Binding::Project
             }
-            Declarer::Library(name) if is_static || is_scalar(&name) || model.flow == Flow::Value => {
+            Declarer::Library(name)
+                if is_static || is_scalar(&name) || model.flow == Flow::Value =>
+            {
                 Binding::Fixed(model)
             }
             Declarer::Library(name) if name == OBJECT && member.name == "<init>" => {
@@ -95,17 +123,29 @@ impl Tracer {
         }
     }
 
-    pub(super) fn dispatch(&mut self, receiver: u32, tag: u32, inherited: bool, project: &dyn Project) -> Option<Applied> {
+    pub(super) fn dispatch(
+        &mut self,
+        receiver: u32,
+        tag: u32,
+        inherited: bool,
+        project: &dyn Project,
+    ) -> Option<Applied> {
         let lineage = self.types.get(receiver)?;
         let (name, descriptor, _) = self.tags.get(tag)?;
         let signature = [name.as_str(), descriptor].concat();
-        let lambda_host = lineage.first()?.split_once("$$Lambda").map(|(host, _)| host.replace('.', "/"));
+        let lambda_host = lineage
+            .first()?
+            .split_once("$$Lambda")
+            .map(|(host, _)| host.replace('.', "/"));
         let is_own_lambda = lambda_host.is_some_and(|host| project.has(&host));
         let mut declares = |class: &String| {
             let class = self.registry.get(&class.replace('.', "/"), project);
             class.is_some_and(|class| class.has_method(&signature))
         };
-        let classes = lineage.iter().position(|it| it == "java.lang.Object").map_or(0, |last| last + 1);
+        let classes = lineage
+            .iter()
+            .position(|it| it == "java.lang.Object")
+            .map_or(0, |last| last + 1);
         if !inherited && lineage[..classes].iter().any(&mut declares) {
             return Some(Applied::plain(Flow::Direct));
         }

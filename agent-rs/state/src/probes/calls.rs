@@ -1,6 +1,8 @@
 //! The probes of calls.
 
-use pickglass_classfile::{FieldType, InstructionIndex, InvokeKind, MethodDescriptor, PoolIndex, StackOp, ValueKind};
+use pickglass_classfile::{
+    FieldType, InstructionIndex, InvokeKind, MethodDescriptor, PoolIndex, StackOp, ValueKind,
+};
 use pickglass_instrument::Op;
 
 use super::callees::{Binding, Callee, is_scalar};
@@ -43,12 +45,18 @@ impl Call<'_> {
 
     /// Whether a model can be applied to its labels alone, with no call to the runtime.
     fn is_plain(&self, model: Applied) -> bool {
-        let mut checked = (self.operands.iter().enumerate()).filter(|(at, _)| Some(*at) != model.message);
+        let mut checked =
+            (self.operands.iter().enumerate()).filter(|(at, _)| Some(*at) != model.message);
         match model.flow {
             Flow::Value | Flow::First => !model.approximate,
             Flow::Fail => true,
             Flow::Pure | Flow::Ignore => !model.approximate && checked.all(|(_, it)| it.is_scalar),
-            Flow::Check => self.result.is_none() && !self.has_receiver && model.is_unwatched() && checked.all(|(_, it)| it.is_scalar),
+            Flow::Check => {
+                self.result.is_none()
+                    && !self.has_receiver
+                    && model.is_unwatched()
+                    && checked.all(|(_, it)| it.is_scalar)
+            }
             _ => false,
         }
     }
@@ -56,7 +64,12 @@ impl Call<'_> {
 
 impl<'a> Walker<'a, '_> {
     /// Takes a call's operands off the stack. `receiver` is the class that it is declared to have.
-    pub fn operands(&mut self, at: InstructionIndex, descriptor: &'a str, receiver: Option<&str>) -> Result<Call<'a>, Obstacle> {
+    pub fn operands(
+        &mut self,
+        at: InstructionIndex,
+        descriptor: &'a str,
+        receiver: Option<&str>,
+    ) -> Result<Call<'a>, Obstacle> {
         let descriptor = MethodDescriptor::parse(descriptor).ok_or(Obstacle::Unbalanced)?;
         let receiver = receiver.map(|class| (ValueKind::Reference, is_scalar(class), false));
         let parameters = descriptor.parameters().map(|it| {
@@ -83,7 +96,12 @@ impl<'a> Walker<'a, '_> {
         })
     }
 
-    pub fn invoke(&mut self, at: InstructionIndex, kind: InvokeKind, index: PoolIndex) -> Result<(), Obstacle> {
+    pub fn invoke(
+        &mut self,
+        at: InstructionIndex,
+        kind: InvokeKind,
+        index: PoolIndex,
+    ) -> Result<(), Obstacle> {
         let member = self.method.pool().member(index)?;
         let mut callee = self.planning.callee(kind, index)?;
         let receiver = (kind != InvokeKind::Static).then_some(member.owner);
@@ -123,13 +141,21 @@ impl<'a> Walker<'a, '_> {
         match call.constructs {
             Some(Origin::This) => {
                 let built = self.notes.get(BUILT, &mut self.out.plan);
-                self.out.label(&taint).frame().call(&runtime::CONSTRUCTED).store(built);
+                self.out
+                    .label(&taint)
+                    .frame()
+                    .call(&runtime::CONSTRUCTED)
+                    .store(built);
             }
             Some(made @ Origin::New(_)) => {
                 let slots = self.out.stack.iter_mut().zip(&self.origins);
-                slots.filter(|(_, origin)| **origin == made).for_each(|(slot, _)| *slot = taint.clone());
+                slots
+                    .filter(|(_, origin)| **origin == made)
+                    .for_each(|(slot, _)| *slot = taint.clone());
             }
-            _ => self.out.push(taint, call.result.map_or(0, FieldType::slots)),
+            _ => self
+                .out
+                .push(taint, call.result.map_or(0, FieldType::slots)),
         }
         Ok(())
     }
@@ -137,11 +163,17 @@ impl<'a> Walker<'a, '_> {
     fn apply(&mut self, call: &Call, model: Applied) -> Result<Taint, Obstacle> {
         let taint = match model.flow {
             Flow::Check => {
-                let checked = (call.operands.iter().enumerate()).filter(|(at, _)| Some(*at) != model.message);
+                let checked =
+                    (call.operands.iter().enumerate()).filter(|(at, _)| Some(*at) != model.message);
                 self.check(&Taint::all(checked.map(|(_, it)| &it.taint)), call.at)?;
                 Taint::default()
             }
-            Flow::First => self.risk(call.operands.first().map(|it| it.taint.clone()).unwrap_or_default()),
+            Flow::First => self.risk(
+                call.operands
+                    .first()
+                    .map(|it| it.taint.clone())
+                    .unwrap_or_default(),
+            ),
             Flow::Value | Flow::Pure => self.risk(call.taint()),
             _ => Taint::default(),
         };
@@ -158,11 +190,17 @@ impl<'a> Walker<'a, '_> {
         self.out.frame().int(tag);
         // An accessor writes its field for the caller, whose output the write is.
         self.output(call.at, &pc, None)?;
-        let (earlier, last) = call.operands.split_at(call.operands.len().saturating_sub(4));
-        last.iter().for_each(|operand| _ = self.out.label(&operand.taint));
+        let (earlier, last) = call
+            .operands
+            .split_at(call.operands.len().saturating_sub(4));
+        last.iter()
+            .for_each(|operand| _ = self.out.label(&operand.taint));
         self.out.call(runtime::CALLS[last.len()]);
         for operand in earlier.iter().rev() {
-            self.out.label(&operand.taint).frame().call(&runtime::OPERAND);
+            self.out
+                .label(&operand.taint)
+                .frame()
+                .call(&runtime::OPERAND);
         }
         Ok(())
     }
@@ -174,7 +212,9 @@ impl<'a> Walker<'a, '_> {
             Binding::Project => return Ok(()),
             Binding::Interface => (None, Some(&runtime::ON)),
             Binding::Fixed(model) => (Some(model), None),
-            Binding::Inherited(model) if is_constructor => (Some(model.with_flow(Flow::Summary)), None),
+            Binding::Inherited(model) if is_constructor => {
+                (Some(model.with_flow(Flow::Summary)), None)
+            }
             Binding::Inherited(model) => (Some(model), Some(&runtime::INHERITED)),
             Binding::Virtual(model) => (Some(model), Some(&runtime::ON)),
         };
@@ -189,23 +229,44 @@ impl<'a> Walker<'a, '_> {
         // These read what is inside their operands, and never tell one value from another.
         let only_reads = !is_constructor
             && fixed.is_some_and(|it| {
-                !it.is_ranged && matches!(it.flow, Flow::Check | Flow::Subject | Flow::Pure | Flow::Summary | Flow::Absorb)
+                !it.is_ranged
+                    && matches!(
+                        it.flow,
+                        Flow::Check | Flow::Subject | Flow::Pure | Flow::Summary | Flow::Absorb
+                    )
             });
-        let wanted = call.operands.iter().enumerate().map(|(position, operand)| match model {
-            _ if position == 0 && (is_constructor || chooser.is_some()) => !is_constructor,
-            None => false,
-            Some(model) if matches!(model.flow, Flow::Ignore | Flow::Verify) && fixed.is_some() => false,
-            Some(_) if only_reads => !operand.is_scalar,
-            Some(_) => operand.kind == ValueKind::Reference || operand.is_number,
-        });
+        let wanted = call
+            .operands
+            .iter()
+            .enumerate()
+            .map(|(position, operand)| match model {
+                _ if position == 0 && (is_constructor || chooser.is_some()) => !is_constructor,
+                None => false,
+                Some(model)
+                    if matches!(model.flow, Flow::Ignore | Flow::Verify) && fixed.is_some() =>
+                {
+                    false
+                }
+                Some(_) if only_reads => !operand.is_scalar,
+                Some(_) => operand.kind == ValueKind::Reference || operand.is_number,
+            });
         let last = call.operands.len() as i32 - 1;
-        self.out.reveal(&call.kinds(), &wanted.collect::<Vec<_>>(), |out, position| {
-            match (chooser, call.operands[position].kind) {
-                (Some(chooser), _) if position == 0 => out.frame().call(chooser),
-                (_, ValueKind::Reference) => out.frame().int(last - position as i32).call(&runtime::HOLD),
-                _ => out.frame().int(last - position as i32).call(&runtime::HOLD_INT),
-            };
-        });
+        self.out.reveal(
+            &call.kinds(),
+            &wanted.collect::<Vec<_>>(),
+            |out, position| {
+                match (chooser, call.operands[position].kind) {
+                    (Some(chooser), _) if position == 0 => out.frame().call(chooser),
+                    (_, ValueKind::Reference) => {
+                        out.frame().int(last - position as i32).call(&runtime::HOLD)
+                    }
+                    _ => out
+                        .frame()
+                        .int(last - position as i32)
+                        .call(&runtime::HOLD_INT),
+                };
+            },
+        );
         let is_started = chooser.is_some() && last == 0 || is_constructor;
         let needs_start = model.is_some_and(|it| !only_reads || !it.is_unwatched());
         if needs_start && !is_started {
@@ -217,17 +278,28 @@ impl<'a> Walker<'a, '_> {
     /// The label of the result, or of the object that a constructor has made.
     fn finish(&mut self, call: &Call, binding: Binding) -> Taint {
         let is_labelled = call.result.is_some() || call.constructs.is_some();
-        let is_on_stack = call.constructs.is_some() && self.origins[..self.out.stack.len()].last().copied() == call.constructs;
+        let is_on_stack = call.constructs.is_some()
+            && self.origins[..self.out.stack.len()].last().copied() == call.constructs;
         match (binding, call.constructs) {
             (Binding::Project, _) if !is_labelled => return Taint::default(),
-            (Binding::Inherited(_), Some(Origin::This)) => {
-                self.out.op(Op::LoadLocal(ValueKind::Reference, 0)).frame().call(&runtime::BUILT)
-            }
-            (Binding::Inherited(_), Some(Origin::New(_))) if is_on_stack => {
-                self.out.shuffle(&[StackOp::Dup]).frame().call(&runtime::BUILT)
-            }
-            _ if call.result.is_some_and(|it| it.kind() == ValueKind::Reference) => {
-                self.out.shuffle(&[StackOp::Dup]).frame().call(&runtime::RESULT_WITH)
+            (Binding::Inherited(_), Some(Origin::This)) => self
+                .out
+                .op(Op::LoadLocal(ValueKind::Reference, 0))
+                .frame()
+                .call(&runtime::BUILT),
+            (Binding::Inherited(_), Some(Origin::New(_))) if is_on_stack => self
+                .out
+                .shuffle(&[StackOp::Dup])
+                .frame()
+                .call(&runtime::BUILT),
+            _ if call
+                .result
+                .is_some_and(|it| it.kind() == ValueKind::Reference) =>
+            {
+                self.out
+                    .shuffle(&[StackOp::Dup])
+                    .frame()
+                    .call(&runtime::RESULT_WITH)
             }
             _ => self.out.frame().call(&runtime::RESULT),
         };

@@ -133,7 +133,11 @@ impl Emitter {
             let mut users = self.stack.iter().chain([&self.taken]);
             users.any(|taint| taint.0.contains(local))
         };
-        let free = self.temporaries.iter().copied().find(|local| !is_used(local));
+        let free = self
+            .temporaries
+            .iter()
+            .copied()
+            .find(|local| !is_used(local));
         let local = free.unwrap_or_else(|| {
             self.temporaries.push(self.plan.local(ValueKind::Int));
             self.temporaries[self.temporaries.len() - 1]
@@ -154,15 +158,23 @@ impl Emitter {
     /// Takes the label of the value in the top slots.
     pub fn pop(&mut self, slots: u16) -> Taint {
         let base = self.stack.len() - usize::from(slots);
-        let taint = self.stack.drain(base..).fold(Taint::default(), |all, it| all.with(&it));
+        let taint = self
+            .stack
+            .drain(base..)
+            .fold(Taint::default(), |all, it| all.with(&it));
         self.taken.0.extend_from_slice(&taint.0);
         taint
     }
 
     pub fn push(&mut self, taint: Taint, slots: u16) {
         // A long expression would otherwise take a temporary for each of its calls.
-        let taint = if taint.0.len() > 4 { self.collapse(taint) } else { taint };
-        self.stack.extend([taint, Taint::default()].into_iter().take(slots.into()));
+        let taint = if taint.0.len() > 4 {
+            self.collapse(taint)
+        } else {
+            taint
+        };
+        self.stack
+            .extend([taint, Taint::default()].into_iter().take(slots.into()));
     }
 
     /// Frees a local for a new label, while values on the stack still have its old one.
@@ -177,15 +189,28 @@ impl Emitter {
     /// Puts a copy of each wanted operand on top of the stack, first to last, for `consume` to use
     /// up. The first wanted one and all below it stay where they are, so the message of a
     /// `NullPointerException` can still name a receiver.
-    pub fn reveal(&mut self, kinds: &[ValueKind], wanted: &[bool], mut consume: impl FnMut(&mut Self, usize)) {
+    pub fn reveal(
+        &mut self,
+        kinds: &[ValueKind],
+        wanted: &[bool],
+        mut consume: impl FnMut(&mut Self, usize),
+    ) {
         let Some(first) = wanted.iter().position(|it| *it) else {
             return;
         };
-        let copy = if kinds[first].slots() == 2 { StackOp::Dup2 } else { StackOp::Dup };
+        let copy = if kinds[first].slots() == 2 {
+            StackOp::Dup2
+        } else {
+            StackOp::Dup
+        };
         if let [one, other] = kinds[first..]
             && one.slots() + other.slots() == 2
         {
-            let order = if wanted[first + 1] { StackOp::Swap } else { StackOp::Pop };
+            let order = if wanted[first + 1] {
+                StackOp::Swap
+            } else {
+                StackOp::Pop
+            };
             consume(self.shuffle(&[StackOp::Dup2, order]), first);
             if wanted[first + 1] {
                 consume(self, first + 1);
@@ -195,11 +220,15 @@ impl Emitter {
         let mut counts = [0; 5];
         let mut waiting = Vec::new();
         for (position, &kind) in kinds.iter().enumerate().skip(first + 1) {
-            let local = self.spills[kind as usize].of_kind(counts[kind as usize], kind, &mut self.plan);
+            let local =
+                self.spills[kind as usize].of_kind(counts[kind as usize], kind, &mut self.plan);
             counts[kind as usize] += 1;
             waiting.push((position, local));
         }
-        waiting.iter().rev().for_each(|&(_, local)| _ = self.store(local));
+        waiting
+            .iter()
+            .rev()
+            .for_each(|&(_, local)| _ = self.store(local));
         consume(self.shuffle(&[copy]), first);
         for (position, local) in waiting {
             self.op(Op::LoadExtra(local));
@@ -208,7 +237,11 @@ impl Emitter {
                 self.op(Op::Null).store(local);
             }
             if wanted[position] {
-                let copy = if kinds[position].slots() == 2 { StackOp::Dup2 } else { StackOp::Dup };
+                let copy = if kinds[position].slots() == 2 {
+                    StackOp::Dup2
+                } else {
+                    StackOp::Dup
+                };
                 consume(self.shuffle(&[copy]), position);
             }
         }

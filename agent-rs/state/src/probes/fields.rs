@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use pickglass_classfile::StackOp::{Dup, Dup2, Dup2X1, Dup2X2, DupX2, Pop, Pop2, Swap};
-use pickglass_classfile::{AccessFlags, ClassFile, FieldOp, FieldType, InstructionIndex, MemberRef, PoolIndex, ValueKind};
+use pickglass_classfile::{
+    AccessFlags, ClassFile, FieldOp, FieldType, InstructionIndex, MemberRef, PoolIndex, ValueKind,
+};
 use pickglass_instrument::{FieldRef, NewField, Op};
 use rustc_hash::FxHashMap;
 
@@ -31,7 +33,11 @@ impl Shadows {
         let mut by_name = FxHashMap::default();
         for field in class.fields() {
             let is_reference = field.descriptor().starts_with(['L', '[']);
-            let prefix = if is_reference { REFERENCE_PREFIX } else { PRIMITIVE_PREFIX };
+            let prefix = if is_reference {
+                REFERENCE_PREFIX
+            } else {
+                PRIMITIVE_PREFIX
+            };
             let shadow = (!field.access().is_static()).then(|| Shadow {
                 field: FieldRef::new(class.name(), &[prefix, field.name()].concat(), "I"),
                 is_volatile: field.access().is_volatile(),
@@ -63,13 +69,22 @@ enum Reach {
 }
 
 impl Walker<'_, '_> {
-    pub fn field(&mut self, at: InstructionIndex, op: FieldOp, index: PoolIndex) -> Result<(), Obstacle> {
+    pub fn field(
+        &mut self,
+        at: InstructionIndex,
+        op: FieldOp,
+        index: PoolIndex,
+    ) -> Result<(), Obstacle> {
         let member = self.method.pool().member(index)?;
-        let slots = FieldType::parse(member.descriptor).ok_or(Obstacle::Unbalanced)?.slots();
+        let slots = FieldType::parse(member.descriptor)
+            .ok_or(Obstacle::Unbalanced)?
+            .slots();
         let is_numbered = op.is_static() || self.is_output(at);
         let planning = &mut *self.planning;
         let number = match is_numbered {
-            true => planning.tracer.field(member.owner, member.name, planning.project)?,
+            true => planning
+                .tracer
+                .field(member.owner, member.name, planning.project)?,
             false => None,
         };
         match op {
@@ -78,7 +93,12 @@ impl Walker<'_, '_> {
             // The access may first run the class's initialiser, so the probes come after it.
             FieldOp::GetStatic => {
                 self.out.before(at);
-                let taint = number.map(|cell| self.out.int(cell.cast_signed()).call(&runtime::GET_STATIC).keep());
+                let taint = number.map(|cell| {
+                    self.out
+                        .int(cell.cast_signed())
+                        .call(&runtime::GET_STATIC)
+                        .keep()
+                });
                 self.out.push(taint.unwrap_or_default(), slots);
                 Ok(())
             }
@@ -104,15 +124,24 @@ impl Walker<'_, '_> {
     }
 
     pub fn array_store(&mut self, kind: ValueKind) {
-        let is_fresh = self.origins[self.origins.len() - usize::from(kind.slots()) - 2] == Origin::FreshArray;
+        let is_fresh =
+            self.origins[self.origins.len() - usize::from(kind.slots()) - 2] == Origin::FreshArray;
         let value = self.out.pop(kind.slots());
         let place = self.out.pop(2);
         // An initialiser fills its array before anything can see it, so the reference carries the rest.
         if is_fresh && value.is_empty() {
             return;
         }
-        let taint = if is_fresh { value } else { value.with(&self.risk(place)).with(&self.pc()) };
-        let copy_place = if kind.slots() == 2 { [Dup2X2, Pop2, Dup2X2] } else { [DupX2, Pop, Dup2X1] };
+        let taint = if is_fresh {
+            value
+        } else {
+            value.with(&self.risk(place)).with(&self.pc())
+        };
+        let copy_place = if kind.slots() == 2 {
+            [Dup2X2, Pop2, Dup2X2]
+        } else {
+            [DupX2, Pop, Dup2X1]
+        };
         self.out.shuffle(&copy_place).label(&taint);
         if !is_fresh {
             self.out.frame().call(&runtime::STORED);
@@ -123,19 +152,29 @@ impl Walker<'_, '_> {
     fn reach(&mut self, member: MemberRef) -> Result<Reach, Obstacle> {
         let planning = &mut *self.planning;
         let own = planning.shadows.by_name.get(member.name);
-        Ok(match own.filter(|_| member.owner == planning.class.name()) {
-            Some(shadow) => shadow.clone().map_or(Reach::Nowhere, Reach::Own),
-            None => Reach::Link(self.link(member)?),
-        })
+        Ok(
+            match own.filter(|_| member.owner == planning.class.name()) {
+                Some(shadow) => shadow.clone().map_or(Reach::Nowhere, Reach::Own),
+                None => Reach::Link(self.link(member)?),
+            },
+        )
     }
 
     fn link(&mut self, member: MemberRef) -> Result<i32, Obstacle> {
-        let key = ((member.owner.to_owned(), member.name.to_owned()), self.planning.loader);
+        let key = (
+            (member.owner.to_owned(), member.name.to_owned()),
+            self.planning.loader,
+        );
         Ok(self.planning.tracer.links.number(key)?.cast_signed())
     }
 
     /// The label is read after the value, so that it is no older when another thread wrote both.
-    fn get_field(&mut self, at: InstructionIndex, member: MemberRef, slots: u16) -> Result<(), Obstacle> {
+    fn get_field(
+        &mut self,
+        at: InstructionIndex,
+        member: MemberRef,
+        slots: u16,
+    ) -> Result<(), Obstacle> {
         let is_this = self.origins.last() == Some(&Origin::This);
         let mut receiver = self.out.pop(1);
         if !is_this {
@@ -159,7 +198,13 @@ impl Walker<'_, '_> {
     }
 
     /// The label is written before the value, unless a null receiver would then be blamed on it.
-    fn put_field(&mut self, at: InstructionIndex, member: MemberRef, slots: u16, number: Option<u32>) -> Result<(), Obstacle> {
+    fn put_field(
+        &mut self,
+        at: InstructionIndex,
+        member: MemberRef,
+        slots: u16,
+        number: Option<u32>,
+    ) -> Result<(), Obstacle> {
         let is_this = self.origins[self.origins.len() - usize::from(slots) - 1] == Origin::This;
         let mut taint = self.out.pop(slots).with(&self.pc());
         let receiver = self.out.pop(1);
@@ -168,7 +213,9 @@ impl Walker<'_, '_> {
         }
         let reach = match self.reach(member)? {
             // In a constructor the receiver may be one that no method can take yet.
-            Reach::Own(shadow) if shadow.is_volatile && !is_this && self.method.name() != "<init>" => {
+            Reach::Own(shadow)
+                if shadow.is_volatile && !is_this && self.method.name() != "<init>" =>
+            {
                 Reach::Link(self.link(member)?)
             }
             reach => reach,

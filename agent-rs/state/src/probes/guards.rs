@@ -35,7 +35,8 @@ impl Guards {
             if guards.doomed[index].is_none() && onward.clone().all(|end| end.is_some()) {
                 guards.doomed[index] = onward.next().flatten();
             } else if block.successors.len() > 1 {
-                guards.guarded[index] = (onward.flatten().next()).or_else(|| guards.chained(code, flow, block));
+                guards.guarded[index] =
+                    (onward.flatten().next()).or_else(|| guards.chained(code, flow, block));
             }
         }
         guards
@@ -62,19 +63,32 @@ impl Guards {
         let &[one, other] = &block.successors[..] else {
             return None;
         };
-        [(one, other), (other, one)].into_iter().find_map(|(next, rest)| {
-            let is_condition = flow[next].instructions().all(|at| {
-                !matches!(code[at], Instruction::Store { .. } | Instruction::Increment { .. })
-            });
-            let rejoins = flow[next].successors.contains(&rest) || self.guarded_by(rest).is_some()
-                && flow[next].successors.iter().any(|it| flow[rest].successors.contains(it));
-            self.guarded_by(next).filter(|_| is_condition && rejoins)
-        })
+        [(one, other), (other, one)]
+            .into_iter()
+            .find_map(|(next, rest)| {
+                let is_condition = flow[next].instructions().all(|at| {
+                    !matches!(
+                        code[at],
+                        Instruction::Store { .. } | Instruction::Increment { .. }
+                    )
+                });
+                let rejoins = flow[next].successors.contains(&rest)
+                    || self.guarded_by(rest).is_some()
+                        && flow[next]
+                            .successors
+                            .iter()
+                            .any(|it| flow[rest].successors.contains(it));
+                self.guarded_by(next).filter(|_| is_condition && rejoins)
+            })
     }
 }
 
 /// The class of the exception that a `throw` makes on the spot.
-pub fn thrown_class<'a>(code: &Code, pool: &'a ConstantPool, at: InstructionIndex) -> Option<&'a str> {
+pub fn thrown_class<'a>(
+    code: &Code,
+    pool: &'a ConstantPool,
+    at: InstructionIndex,
+) -> Option<&'a str> {
     let Instruction::Invoke { index, .. } = code[InstructionIndex(at.0.checked_sub(1)?)] else {
         return None;
     };
@@ -83,7 +97,11 @@ pub fn thrown_class<'a>(code: &Code, pool: &'a ConstantPool, at: InstructionInde
 }
 
 pub fn is_assertion_error(class: &str) -> bool {
-    ["AssertionError", "AssertionFailedError", "ComparisonFailure"]
-        .iter()
-        .any(|name| class.ends_with(name))
+    [
+        "AssertionError",
+        "AssertionFailedError",
+        "ComparisonFailure",
+    ]
+    .iter()
+    .any(|name| class.ends_with(name))
 }

@@ -28,12 +28,20 @@ pub fn add(class: &ClassFile, plan: &mut ClassPlan) -> Result<(), Error> {
                 accessor(method, plan.method(method.index()))?;
             }
             (MOCK_HANDLER, "handle") if !is_static && descriptor.starts_with(INVOCATION) => {
-                (plan.method(method.index())).entry([local(1), Op::InvokeStatic(&runtime::MOCK_CALLED)]);
+                (plan.method(method.index()))
+                    .entry([local(1), Op::InvokeStatic(&runtime::MOCK_CALLED)]);
             }
             (MOCK_MARKER, "markVerified")
-                if is_static && descriptor.strip_prefix(INVOCATION).is_some_and(|rest| rest.starts_with('L')) =>
+                if is_static
+                    && descriptor
+                        .strip_prefix(INVOCATION)
+                        .is_some_and(|rest| rest.starts_with('L')) =>
             {
-                (plan.method(method.index())).entry([local(0), local(1), Op::InvokeStatic(&runtime::MOCK_VERIFIED)]);
+                (plan.method(method.index())).entry([
+                    local(0),
+                    local(1),
+                    Op::InvokeStatic(&runtime::MOCK_VERIFIED),
+                ]);
             }
             _ => {}
         }
@@ -47,14 +55,22 @@ fn accessor(method: &Method, plan: &mut MethodPlan) -> Result<(), Error> {
     let is_getter = method.name().starts_with("get") && method.access().is_public();
     for (at, instruction) in method.code()?.unwrap_or_default().iter() {
         let (value, hook) = match instruction {
-            Instruction::Return(None) if method.name().starts_with("set") => (None, &runtime::REFLECTIVE_SET),
+            Instruction::Return(None) if method.name().starts_with("set") => {
+                (None, &runtime::REFLECTIVE_SET)
+            }
             Instruction::Return(Some(ValueKind::Reference)) if is_getter => {
                 (Some(Op::Stack(StackOp::Dup)), &runtime::REFLECTIVE_GET)
             }
             Instruction::Return(Some(_)) if is_getter => (Some(Op::Null), &runtime::REFLECTIVE_GET),
             _ => continue,
         };
-        plan.before(at, value.into_iter().chain(operands.clone()).chain([Op::InvokeStatic(hook)]));
+        plan.before(
+            at,
+            value
+                .into_iter()
+                .chain(operands.clone())
+                .chain([Op::InvokeStatic(hook)]),
+        );
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Goes through a method block by block, and plans the probes that carry its labels.
 
-use pickglass_classfile::{ArithmeticOp, Code, Instruction, InstructionIndex, Method, StackOp, ValueKind};
+use pickglass_classfile::{
+    ArithmeticOp, Code, Instruction, InstructionIndex, Method, StackOp, ValueKind,
+};
 use pickglass_instrument::{MethodPlan, Op};
 use pickglass_program::{BlockId, Flow};
 use pickglass_record::{Assertion, Site};
@@ -56,14 +58,21 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
     let mut is_read = vec![false; usize::from(code.max_locals) + 1];
     for (at, instruction) in code.iter() {
         match *instruction {
-            Instruction::Load { slot, .. } => *is_read.get_mut(usize::from(slot)).ok_or(Obstacle::Unbalanced)? = true,
+            Instruction::Load { slot, .. } => {
+                *is_read
+                    .get_mut(usize::from(slot))
+                    .ok_or(Obstacle::Unbalanced)? = true
+            }
             Instruction::Invoke { kind, index } => {
-                if matches!(planning.callee(kind, index)?.binding, Binding::Fixed(it) if it.flow == models::Flow::Fail) {
+                if matches!(planning.callee(kind, index)?.binding, Binding::Fixed(it) if it.flow == models::Flow::Fail)
+                {
                     failures.push(at);
                     sinks.push(at);
                 }
             }
-            Instruction::Throw if thrown_class(code, method.pool(), at).is_some_and(is_assertion_error) => {
+            Instruction::Throw
+                if thrown_class(code, method.pool(), at).is_some_and(is_assertion_error) =>
+            {
                 failures.push(at);
                 sinks.extend((planning.role == Role::Test).then_some(at));
             }
@@ -135,7 +144,12 @@ impl Walker<'_, '_> {
     }
 
     /// Emits a label. If the instruction is an output, that is marked as executed and added to it.
-    pub fn output(&mut self, at: InstructionIndex, taint: &Taint, field: Option<u32>) -> Result<(), Obstacle> {
+    pub fn output(
+        &mut self,
+        at: InstructionIndex,
+        taint: &Taint,
+        field: Option<u32>,
+    ) -> Result<(), Obstacle> {
         self.out.label(taint);
         if let (Role::Measured(class), true) = (self.planning.role, self.is_output(at)) {
             let site = Site {
@@ -144,7 +158,10 @@ impl Walker<'_, '_> {
                 instruction: at.0,
             };
             let number = self.planning.tracer.outputs.number((site, field))?;
-            self.out.int(number.cast_signed()).frame().call(&runtime::OUTPUT);
+            self.out
+                .int(number.cast_signed())
+                .frame()
+                .call(&runtime::OUTPUT);
         }
         Ok(())
     }
@@ -161,17 +178,29 @@ impl Walker<'_, '_> {
             source_file: self.planning.source_file.as_deref().map(str::to_owned),
             line: self.code.line(at).map(u32::from),
         };
-        Ok(self.planning.tracer.assertions.number(assertion)?.cast_signed())
+        Ok(self
+            .planning
+            .tracer
+            .assertions
+            .number(assertion)?
+            .cast_signed())
     }
 
     pub fn check(&mut self, taint: &Taint, at: InstructionIndex) -> Result<(), Obstacle> {
         let (pc, assertion) = (self.pc(), self.assertion(at)?);
-        self.out.label(taint).label(&pc).frame().int(assertion).call(&runtime::CHECK);
+        self.out
+            .label(taint)
+            .label(&pc)
+            .frame()
+            .int(assertion)
+            .call(&runtime::CHECK);
         Ok(())
     }
 
     fn pc_at(&mut self, depth: usize) -> Taint {
-        let local = depth.checked_sub(1).map(|index| self.pcs.get(index, &mut self.out.plan));
+        let local = depth
+            .checked_sub(1)
+            .map(|index| self.pcs.get(index, &mut self.out.plan));
         local.map(Taint::of).unwrap_or_default()
     }
 
@@ -191,7 +220,10 @@ impl Walker<'_, '_> {
         let descriptor = self.method.parsed_descriptor()?;
         let count = descriptor.parameters().count();
         let captured = self.planning.lambdas.captured(self.method).min(count);
-        let tag = self.planning.tracer.tag(name, self.method.descriptor(), is_static)?;
+        let tag = self
+            .planning
+            .tracer
+            .tag(name, self.method.descriptor(), is_static)?;
         if is_test {
             self.out.call(&runtime::TEST);
         }
@@ -200,7 +232,10 @@ impl Walker<'_, '_> {
             "<clinit>" => self.out.call(&runtime::INITIALIZE),
             "<init>" => self.out.int(tag).int(passed).call(&runtime::CONSTRUCT),
             _ if is_static => self.out.int(tag).int(passed).call(&runtime::ENTER_STATIC),
-            _ => (self.out.op(Op::LoadLocal(ValueKind::Reference, 0))).int(tag).int(passed).call(&runtime::ENTER),
+            _ => (self.out.op(Op::LoadLocal(ValueKind::Reference, 0)))
+                .int(tag)
+                .int(passed)
+                .call(&runtime::ENTER),
         };
         self.out.store_frame();
         let mut next = u16::from(!is_static);
@@ -212,12 +247,21 @@ impl Walker<'_, '_> {
             }
             let (value, from_last) = (Op::LoadLocal(kind, slot), (count - 1 - position) as i32);
             if position < captured {
-                let slot = self.planning.slot(name, self.method.descriptor(), position)?;
+                let slot = self
+                    .planning
+                    .slot(name, self.method.descriptor(), position)?;
                 self.out.op(value).int(slot).call(runtime::capture(kind).1);
             } else if kind == ValueKind::Reference {
-                self.out.op(value).frame().int(from_last).call(&runtime::PARAMETER);
+                self.out
+                    .op(value)
+                    .frame()
+                    .int(from_last)
+                    .call(&runtime::PARAMETER);
             } else {
-                self.out.frame().int(from_last).call(&runtime::PRIMITIVE_PARAMETER);
+                self.out
+                    .frame()
+                    .int(from_last)
+                    .call(&runtime::PRIMITIVE_PARAMETER);
             }
             let local = self.locals.get(slot.into(), &mut self.out.plan);
             self.out.store(local);
@@ -243,7 +287,8 @@ impl Walker<'_, '_> {
     fn exception(&mut self, method: &'static pickglass_instrument::StaticMethod) {
         self.out.shuffle(&[StackOp::Dup]);
         for (note, is_set) in [(RISK, true), (RISK_PC, self.flow.blocks.len() > 1)] {
-            let local = (self.has_risks && is_set).then(|| self.notes.get(note, &mut self.out.plan));
+            let local =
+                (self.has_risks && is_set).then(|| self.notes.get(note, &mut self.out.plan));
             self.out.label(&local.map(Taint::of).unwrap_or_default());
         }
         self.out.frame().call(method);
@@ -254,8 +299,11 @@ impl Walker<'_, '_> {
         self.knows_risk_pc = false;
         self.out.stack.clear();
         for index in 0..self.origins.len() {
-            let local = (self.origins[index].has_label()).then(|| self.slots.get(index, &mut self.out.plan));
-            self.out.stack.push(local.map(Taint::of).unwrap_or_default());
+            let local = (self.origins[index].has_label())
+                .then(|| self.slots.get(index, &mut self.out.plan));
+            self.out
+                .stack
+                .push(local.map(Taint::of).unwrap_or_default());
         }
         if let Some(catch) = self.regions.catches[self.block.as_usize()] {
             self.catch(catch)?;
@@ -266,7 +314,9 @@ impl Walker<'_, '_> {
             let mut after = self.origins.clone();
             origins.step(at, &mut after)?;
             if jumps {
-                let condition = self.out.pop(instruction.stack_effect(self.method.pool())?.popped);
+                let condition = self
+                    .out
+                    .pop(instruction.stack_effect(self.method.pool())?.popped);
                 self.leave_block(condition, origins)?;
                 self.out.before(at);
             } else {
@@ -287,7 +337,8 @@ impl Walker<'_, '_> {
     /// Whether an instruction is in a handler that guards itself, where a call that overflowed the
     /// stack would loop for ever.
     fn is_self_guarded(&self, at: InstructionIndex) -> bool {
-        (self.code.handlers.iter()).any(|it| it.covers(it.handler) && (it.handler..it.end).contains(&at))
+        (self.code.handlers.iter())
+            .any(|it| it.covers(it.handler) && (it.handler..it.end).contains(&at))
     }
 
     fn catch(&mut self, catch: Catch) -> Result<(), Obstacle> {
@@ -302,7 +353,12 @@ impl Walker<'_, '_> {
             let averted = own.find_map(|handler| self.failures.averted_by(handler, self.flow));
             if let Some(failure) = averted.filter(|it| self.sinks.contains(it)) {
                 let assertion = self.assertion(failure)?;
-                self.out.label(&caught).label(&outer).frame().int(assertion).call(&runtime::CHECK);
+                self.out
+                    .label(&caught)
+                    .label(&outer)
+                    .frame()
+                    .int(assertion)
+                    .call(&runtime::CHECK);
             }
             pc = self.out.collapse(pc.with(&caught));
             self.out.stack.fill(caught);
@@ -314,10 +370,17 @@ impl Walker<'_, '_> {
 
     /// Sets the labels that the next blocks read: those of their regions, and of the stack.
     fn leave_block(&mut self, condition: Taint, origins: &Origins) -> Result<(), Obstacle> {
-        let failure = self.failures.guarded_by(self.block).filter(|it| self.sinks.contains(it));
+        let failure = self
+            .failures
+            .guarded_by(self.block)
+            .filter(|it| self.sinks.contains(it));
         let may_throw = self.throws.guarded_by(self.block).is_some();
         let is_sink = (failure.is_some() || may_throw) && !condition.is_empty();
-        let condition = if is_sink { self.out.collapse(condition) } else { condition };
+        let condition = if is_sink {
+            self.out.collapse(condition)
+        } else {
+            condition
+        };
         match failure {
             Some(failure) if is_sink => self.check(&condition, failure)?,
             _ if is_sink => _ = self.out.label(&condition).frame().call(&runtime::GUARD),
@@ -331,14 +394,19 @@ impl Walker<'_, '_> {
             depth = opened;
         }
         let onward = &self.flow[self.block].successors;
-        let deepest = onward.iter().map(|next| self.regions.depths[next.as_usize()]).max();
+        let deepest = onward
+            .iter()
+            .map(|next| self.regions.depths[next.as_usize()])
+            .max();
         let inner = self.pc_at(depth);
         self.set_pcs(depth + 1..=deepest.unwrap_or(0), &inner);
 
         // All are computed before any is stored, as one may be made of another.
         let mut changed = Vec::new();
         for index in 0..self.out.stack.len() {
-            let mut entries = onward.iter().filter_map(|next| origins.entries[next.as_usize()].as_ref());
+            let mut entries = onward
+                .iter()
+                .filter_map(|next| origins.entries[next.as_usize()].as_ref());
             if entries.any(|stack| stack[index].has_label()) {
                 let local = self.slots.get(index, &mut self.out.plan);
                 let taint = self.out.stack[index].clone();
@@ -348,7 +416,10 @@ impl Walker<'_, '_> {
                 }
             }
         }
-        changed.into_iter().rev().for_each(|local| _ = self.out.store(local));
+        changed
+            .into_iter()
+            .rev()
+            .for_each(|local| _ = self.out.store(local));
         Ok(())
     }
 
@@ -357,8 +428,11 @@ impl Walker<'_, '_> {
         let instruction = &self.code[at];
         match *instruction {
             Instruction::Load { kind, slot } => {
-                let local = self.has_label(slot).then(|| self.locals.get(slot.into(), &mut self.out.plan));
-                self.out.push(local.map(Taint::of).unwrap_or_default(), kind.slots());
+                let local = self
+                    .has_label(slot)
+                    .then(|| self.locals.get(slot.into(), &mut self.out.plan));
+                self.out
+                    .push(local.map(Taint::of).unwrap_or_default(), kind.slots());
             }
             Instruction::Store { kind, slot } => {
                 let taint = self.out.pop(kind.slots());
@@ -372,13 +446,22 @@ impl Walker<'_, '_> {
             }
             Instruction::Stack(op) => {
                 let (popped, pushed) = op.shuffle();
-                let taken = self.out.stack.split_off(self.out.stack.len() - usize::from(popped));
-                self.out.stack.extend(pushed.iter().map(|&index| taken[index].clone()));
+                let taken = self
+                    .out
+                    .stack
+                    .split_off(self.out.stack.len() - usize::from(popped));
+                self.out
+                    .stack
+                    .extend(pushed.iter().map(|&index| taken[index].clone()));
             }
             Instruction::Return(kind) => self.leave(at, kind)?,
             Instruction::Throw => {
                 let taint = self.out.pop(1).with(&self.pc());
-                self.out.shuffle(&[StackOp::Dup]).label(&taint).frame().call(&runtime::THROWN);
+                self.out
+                    .shuffle(&[StackOp::Dup])
+                    .label(&taint)
+                    .frame()
+                    .call(&runtime::THROWN);
             }
             Instruction::ArrayLoad(element) => self.array_load(element.value_kind()),
             Instruction::ArrayStore(element) => self.array_store(element.value_kind()),
@@ -388,7 +471,10 @@ impl Walker<'_, '_> {
             _ => {
                 let effect = instruction.stack_effect(self.method.pool())?;
                 let mut taint = Taint::default();
-                if let Instruction::Arithmetic { op: ArithmeticOp::Divide | ArithmeticOp::Remainder, kind } = *instruction
+                if let Instruction::Arithmetic {
+                    op: ArithmeticOp::Divide | ArithmeticOp::Remainder,
+                    kind,
+                } = *instruction
                     && matches!(kind, ValueKind::Int | ValueKind::Long)
                 {
                     let divisor = self.out.pop(kind.slots());
@@ -440,15 +526,25 @@ impl Walker<'_, '_> {
         }
         self.output(at, &taint, None)?;
         let has_value = is_reference || self.method.name() == "<init>" && self.keeps_this;
-        self.out.frame().call(if has_value { &runtime::LEAVE_WITH } else { &runtime::LEAVE });
+        self.out.frame().call(if has_value {
+            &runtime::LEAVE_WITH
+        } else {
+            &runtime::LEAVE
+        });
         Ok(())
     }
 }
 
 fn may_be_refused(instruction: &Instruction) -> bool {
-    use Instruction::{ArrayLength, CheckCast, NewMultiArray, NewPrimitiveArray, NewReferenceArray};
+    use Instruction::{
+        ArrayLength, CheckCast, NewMultiArray, NewPrimitiveArray, NewReferenceArray,
+    };
     matches!(
         instruction,
-        ArrayLength | CheckCast(_) | NewMultiArray { .. } | NewPrimitiveArray(_) | NewReferenceArray(_)
+        ArrayLength
+            | CheckCast(_)
+            | NewMultiArray { .. }
+            | NewPrimitiveArray(_)
+            | NewReferenceArray(_)
     )
 }

@@ -136,7 +136,13 @@ impl Tracer {
     }
 
     /// `loader` numbers the defining loader. Planning a class again gives the same plan.
-    pub fn plan(&mut self, class: &ClassFile, role: Role, loader: u32, project: &dyn Project) -> Planned {
+    pub fn plan(
+        &mut self,
+        class: &ClassFile,
+        role: Role,
+        loader: u32,
+        project: &dyn Project,
+    ) -> Planned {
         let mut plan = self.shadow(class);
         let mut obstacles = Vec::new();
         let mut bodies = Vec::new();
@@ -203,7 +209,13 @@ impl Tracer {
     }
 
     /// The packed model of a call on a receiver of this type.
-    pub fn model(&mut self, receiver: u32, tag: u32, inherited: bool, project: &dyn Project) -> i32 {
+    pub fn model(
+        &mut self,
+        receiver: u32,
+        tag: u32,
+        inherited: bool,
+        project: &dyn Project,
+    ) -> i32 {
         let found = self.dispatch(receiver, tag, inherited, project);
         // Only assertions have messages, and those are not known by their receivers.
         found.unwrap_or(Applied::plain(Flow::Summary)).packed() & 0xffff
@@ -215,9 +227,16 @@ impl Tracer {
     }
 
     /// `None` for a library's field.
-    fn field(&mut self, owner: &str, name: &str, project: &dyn Project) -> Result<Option<u32>, Obstacle> {
+    fn field(
+        &mut self,
+        owner: &str,
+        name: &str,
+        project: &dyn Project,
+    ) -> Result<Option<u32>, Obstacle> {
         let declarer = self.registry.field(owner, name, project);
-        declarer.map(|class| self.fields.number((class, name.to_owned()))).transpose()
+        declarer
+            .map(|class| self.fields.number((class, name.to_owned())))
+            .transpose()
     }
 }
 

@@ -13,7 +13,12 @@ pub const BRACKETS: &str = "brackets";
 
 impl Tracer {
     /// A few bytes for each of these methods, in place of its taint probes.
-    pub fn bracket(&mut self, class: &ClassFile, methods: &[MethodIndex], project: &dyn Project) -> ClassPlan {
+    pub fn bracket(
+        &mut self,
+        class: &ClassFile,
+        methods: &[MethodIndex],
+        project: &dyn Project,
+    ) -> ClassPlan {
         let mut plan = ClassPlan::new(BRACKETS);
         for method in methods.iter().filter_map(|index| class.method(*index)) {
             // A method that cannot be read has no probes of any kind, and is listed for that.
@@ -43,7 +48,12 @@ impl Tracer {
         field.is_some_and(|field| self.exposed.contains(&field))
     }
 
-    fn brackets(&mut self, class: &ClassFile, method: &Method, project: &dyn Project) -> Result<MethodPlan, Obstacle> {
+    fn brackets(
+        &mut self,
+        class: &ClassFile,
+        method: &Method,
+        project: &dyn Project,
+    ) -> Result<MethodPlan, Obstacle> {
         let Some(code) = method.code()?.filter(|code| !is_empty(code)) else {
             return Ok(MethodPlan::default());
         };
@@ -64,19 +74,31 @@ impl Tracer {
 
         let (is_static, is_constructor) = (method.access().is_static(), method.name() == "<init>");
         let tag = self.tag(method.name(), method.descriptor(), is_static)?;
-        let number = self.opaque.number((class.name().to_owned(), method.index(), read))?;
-        out.int(tag).int(number.cast_signed()).call(&runtime::ENTER_OPAQUE).store_frame();
+        let number = self
+            .opaque
+            .number((class.name().to_owned(), method.index(), read))?;
+        out.int(tag)
+            .int(number.cast_signed())
+            .call(&runtime::ENTER_OPAQUE)
+            .store_frame();
         let receiver = (!is_static).then_some(ValueKind::Reference);
         let mut slot = 0;
-        for kind in receiver.into_iter().chain(method.parsed_descriptor()?.parameters().map(|it| it.kind())) {
+        for kind in receiver
+            .into_iter()
+            .chain(method.parsed_descriptor()?.parameters().map(|it| it.kind()))
+        {
             if kind == ValueKind::Reference && !(is_constructor && slot == 0) {
-                out.op(Op::LoadLocal(kind, slot)).frame().call(&runtime::SEES);
+                out.op(Op::LoadLocal(kind, slot))
+                    .frame()
+                    .call(&runtime::SEES);
             }
             slot += kind.slots();
         }
         out.entry();
         let from = match is_constructor {
-            true => Origins::new(method, &code, &Flow::new(&code)).ok().and_then(|it| it.coverable()),
+            true => Origins::new(method, &code, &Flow::new(&code))
+                .ok()
+                .and_then(|it| it.coverable()),
             false => Some(Default::default()),
         };
         if let Some(from) = from {

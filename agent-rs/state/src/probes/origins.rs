@@ -1,6 +1,8 @@
 //! What is known, without running a method, about each slot of its operand stack.
 
-use pickglass_classfile::{Code, Instruction, InstructionIndex, Method, ValueKind, VerificationType};
+use pickglass_classfile::{
+    Code, Instruction, InstructionIndex, Method, ValueKind, VerificationType,
+};
 use pickglass_program::{BlockId, Flow};
 
 use super::Obstacle;
@@ -53,10 +55,16 @@ impl<'a> Origins<'a> {
         let mut pending = Vec::new();
         origins.reach(BlockId::ENTRY, &[], &mut pending)?;
         for handler in &code.handlers {
-            origins.reach(flow.block_of(handler.handler), &[Origin::Other], &mut pending)?;
+            origins.reach(
+                flow.block_of(handler.handler),
+                &[Origin::Other],
+                &mut pending,
+            )?;
         }
         while let Some(block) = pending.pop() {
-            let mut stack = origins.entries[block.as_usize()].clone().unwrap_or_default();
+            let mut stack = origins.entries[block.as_usize()]
+                .clone()
+                .unwrap_or_default();
             for at in flow[block].instructions() {
                 if origins.step(at, &mut stack)? {
                     origins.super_call = origins.super_call.max(Some(at));
@@ -91,7 +99,13 @@ impl<'a> Origins<'a> {
             Instruction::Jsr(_) | Instruction::Ret { .. } => return Err(Obstacle::Subroutine),
             Instruction::Stack(op) => {
                 let taken = stack.split_off(base);
-                let copied = |it: Origin| if it == Origin::Builder { Origin::Other } else { it };
+                let copied = |it: Origin| {
+                    if it == Origin::Builder {
+                        Origin::Other
+                    } else {
+                        it
+                    }
+                };
                 stack.extend(op.shuffle().1.iter().map(|&index| copied(taken[index])));
                 return Ok(false);
             }
@@ -118,7 +132,10 @@ impl<'a> Origins<'a> {
                     }
                     return Ok(first == Some(Origin::This));
                 }
-                if first == Some(Origin::Builder) && is_builder(member.owner) && member.name == "append" {
+                if first == Some(Origin::Builder)
+                    && is_builder(member.owner)
+                    && member.name == "append"
+                {
                     pushed = Origin::Builder;
                 }
             }
@@ -126,7 +143,10 @@ impl<'a> Origins<'a> {
         }
         // A copy of a new array that is used for anything but filling it lets it escape.
         let is_used = !matches!(instruction, Instruction::ArrayStore(_));
-        let escapes = stack[base..].iter().skip(usize::from(!is_used)).any(|it| *it == Origin::FreshArray);
+        let escapes = stack[base..]
+            .iter()
+            .skip(usize::from(!is_used))
+            .any(|it| *it == Origin::FreshArray);
         stack.truncate(base);
         if escapes && is_used {
             let fresh = stack.iter_mut().filter(|it| **it == Origin::FreshArray);
@@ -136,7 +156,12 @@ impl<'a> Origins<'a> {
         Ok(false)
     }
 
-    fn reach(&mut self, block: BlockId, stack: &[Origin], pending: &mut Vec<BlockId>) -> Result<(), Obstacle> {
+    fn reach(
+        &mut self,
+        block: BlockId,
+        stack: &[Origin],
+        pending: &mut Vec<BlockId>,
+    ) -> Result<(), Obstacle> {
         match &mut self.entries[block.as_usize()] {
             Some(known) if known.len() != stack.len() => return Err(Obstacle::Unbalanced),
             Some(known) => {

@@ -56,7 +56,8 @@ impl Regions {
         }
         let mut catches = Vec::new();
         for handler in &code.handlers {
-            let [tried, catching] = [handler.start, handler.handler].map(|at| flow.block_of(at).as_usize());
+            let [tried, catching] =
+                [handler.start, handler.handler].map(|at| flow.block_of(at).as_usize());
             let join = tree.common(tried, tree.parents[catching]);
             starts.push((join, catching));
             catches.push((tried, catching, join));
@@ -69,7 +70,10 @@ impl Regions {
         for &(join, start) in &starts {
             let mut pending = vec![start];
             while let Some(block) = pending.pop() {
-                if block != join && block != exit && std::mem::replace(&mut seen_for[block], join) != join {
+                if block != join
+                    && block != exit
+                    && std::mem::replace(&mut seen_for[block], join) != join
+                {
                     innermost[block].get_or_insert(join);
                     pending.extend(&ways[block]);
                 }
@@ -84,7 +88,9 @@ impl Regions {
         for block in 0..exit {
             regions.depths[block] = innermost[block].map_or(0, |join| of_join[join]);
             regions.opened[block] = (ways[block].len() > 1).then(|| of_join[tree.parents[block]]);
-            regions.outliving[block] = innermost[block].and_then(|join| live.get(join).copied()).unwrap_or(0);
+            regions.outliving[block] = innermost[block]
+                .and_then(|join| live.get(join).copied())
+                .unwrap_or(0);
         }
         for (tried, catching, join) in catches {
             regions.catches[catching].get_or_insert(Catch {
@@ -104,9 +110,17 @@ impl Regions {
 }
 
 /// Where control can go from a block. The number of blocks stands for the method's exit.
-fn ways(code: &Code, pool: &ConstantPool, flow: &Flow, failures: &Guards, block: BlockId) -> Vec<usize> {
+fn ways(
+    code: &Code,
+    pool: &ConstantPool,
+    flow: &Flow,
+    failures: &Guards,
+    block: BlockId,
+) -> Vec<usize> {
     let successors = flow[block].successors.iter();
-    let passing = successors.clone().filter(|next| failures.entering(**next).is_none());
+    let passing = successors
+        .clone()
+        .filter(|next| failures.entering(**next).is_none());
     let mut ways: Vec<_> = passing.map(|next| next.as_usize()).collect();
     if ways.is_empty() {
         ways.extend(successors.map(|next| next.as_usize()).take(1));
@@ -114,7 +128,11 @@ fn ways(code: &Code, pool: &ConstantPool, flow: &Flow, failures: &Guards, block:
     if ways.is_empty() {
         let last = InstructionIndex(flow[block].end.0 - 1);
         let caught = (code[last] == Instruction::Throw).then(|| catcher(code, pool, last));
-        ways.push(caught.flatten().map_or(flow.blocks.len(), |at| flow.block_of(at).as_usize()));
+        ways.push(
+            caught
+                .flatten()
+                .map_or(flow.blocks.len(), |at| flow.block_of(at).as_usize()),
+        );
     }
     ways
 }
@@ -122,11 +140,19 @@ fn ways(code: &Code, pool: &ConstantPool, flow: &Flow, failures: &Guards, block:
 /// The handler in this method that is likely to catch what a `throw` throws.
 fn catcher(code: &Code, pool: &ConstantPool, at: InstructionIndex) -> Option<InstructionIndex> {
     let thrown = thrown_class(code, pool, at);
-    let mut covering = code.handlers.iter().filter(|it| it.covers(at) && it.handler > at);
+    let mut covering = code
+        .handlers
+        .iter()
+        .filter(|it| it.covers(at) && it.handler > at);
     let found = covering.find(|handler| {
         let caught = handler.catch_type.and_then(|it| pool.class_name(it).ok());
         caught == thrown
-            || matches!(caught, None | Some("java/lang/Throwable" | "java/lang/Exception" | "java/lang/RuntimeException"))
+            || matches!(
+                caught,
+                None | Some(
+                    "java/lang/Throwable" | "java/lang/Exception" | "java/lang/RuntimeException"
+                )
+            )
     });
     found.map(|handler| handler.handler)
 }
@@ -177,9 +203,14 @@ impl PostDominators {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in sorted.iter().rev() {
-                let onward = ways[block].iter().copied().chain(is_endless[block].then_some(exit));
+                let onward = ways[block]
+                    .iter()
+                    .copied()
+                    .chain(is_endless[block].then_some(exit));
                 let known = onward.filter(|&next| tree.parents[next] != NONE);
-                let parent = known.reduce(|one, other| tree.common(one, other)).unwrap_or(exit);
+                let parent = known
+                    .reduce(|one, other| tree.common(one, other))
+                    .unwrap_or(exit);
                 changed |= std::mem::replace(&mut tree.parents[block], parent) != parent;
             }
         }
@@ -201,11 +232,16 @@ impl PostDominators {
 fn live_locals(code: &Code, flow: &Flow) -> Vec<Locals> {
     let bit = |slot: u16| 1u128.checked_shl(slot.into()).unwrap_or(0);
     let effects = flow.blocks.iter().map(|block| {
-        block.instructions().rev().fold((0, 0), |(read, written), at| match code[at] {
-            Instruction::Load { slot, .. } | Instruction::Increment { slot, .. } => (read | bit(slot), written),
-            Instruction::Store { slot, .. } => (read & !bit(slot), written | bit(slot)),
-            _ => (read, written),
-        })
+        block
+            .instructions()
+            .rev()
+            .fold((0, 0), |(read, written), at| match code[at] {
+                Instruction::Load { slot, .. } | Instruction::Increment { slot, .. } => {
+                    (read | bit(slot), written)
+                }
+                Instruction::Store { slot, .. } => (read & !bit(slot), written | bit(slot)),
+                _ => (read, written),
+            })
     });
     let effects: Vec<(Locals, Locals)> = effects.collect();
     let mut live = vec![0; effects.len()];

@@ -30,8 +30,14 @@ pub struct Declarations {
 
 impl Declarations {
     fn of(class: &ClassFile) -> Self {
-        let methods = class.methods().iter().map(|it| [it.name(), it.descriptor()].concat());
-        let fields = class.fields().iter().map(|it| (it.name().to_owned(), it.access().is_static()));
+        let methods = class
+            .methods()
+            .iter()
+            .map(|it| [it.name(), it.descriptor()].concat());
+        let fields = class
+            .fields()
+            .iter()
+            .map(|it| (it.name().to_owned(), it.access().is_static()));
         Self {
             superclass: class.super_name().map(str::to_owned),
             interfaces: class.interfaces().map(str::to_owned).collect(),
@@ -48,7 +54,10 @@ impl Declarations {
 
 /// Where the search for a method ends.
 pub enum Declarer {
-    Project { name: String, is_interface: bool },
+    Project {
+        name: String,
+        is_interface: bool,
+    },
     /// The first class on the way up that is not the project's.
     Library(String),
 }
@@ -71,7 +80,11 @@ impl Registry {
         }
         let found = project.has(class).then(|| {
             let bytes = project.bytes(class).unwrap_or_default();
-            Arc::new(ClassFile::parse(&bytes).map(|it| Declarations::of(&it)).unwrap_or_default())
+            Arc::new(
+                ClassFile::parse(&bytes)
+                    .map(|it| Declarations::of(&it))
+                    .unwrap_or_default(),
+            )
         });
         self.0.insert(class.to_owned(), found.clone());
         found
