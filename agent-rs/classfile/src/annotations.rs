@@ -1,4 +1,4 @@
-//! Finds the types of annotations, and steps over their values (JVMS 4.7.16).
+//! Finds the types of annotations and the names of their elements, and steps over their values (JVMS 4.7.16).
 
 use crate::limits::MAX_ANNOTATION_DEPTH;
 use crate::reader::Reader;
@@ -9,17 +9,42 @@ pub(crate) fn type_names<'a>(
     pool: &'a ConstantPool,
 ) -> Result<Vec<&'a str>> {
     let mut names = Vec::new();
+    for_each(attributes, |reader| {
+        let index = skip_annotation(reader, 0)?;
+        let name = FieldType::parse(pool.utf8(index)?).and_then(FieldType::class_name);
+        names.push(name.ok_or_else(|| pool.wrong(index, "an annotation type"))?);
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+pub(crate) fn element_names<'a>(
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    pool: &'a ConstantPool,
+) -> Result<Vec<&'a str>> {
+    let mut names = Vec::new();
+    for_each(attributes, |reader| {
+        let _annotation_type = reader.index()?;
+        (0..reader.u16()?).try_for_each(|_| {
+            names.push(pool.utf8(reader.index()?)?);
+            skip_value(reader, 1)
+        })
+    })?;
+    Ok(names)
+}
+
+/// `read` must take one whole annotation.
+fn for_each<'a>(
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    mut read: impl FnMut(&mut Reader) -> Result<()>,
+) -> Result<()> {
     for attribute in attributes {
         if let "RuntimeVisibleAnnotations" | "RuntimeInvisibleAnnotations" = attribute.name {
             let mut reader = attribute.reader();
-            for _ in 0..reader.u16()? {
-                let index = skip_annotation(&mut reader, 0)?;
-                let name = FieldType::parse(pool.utf8(index)?).and_then(FieldType::class_name);
-                names.push(name.ok_or_else(|| pool.wrong(index, "an annotation type"))?);
-            }
+            (0..reader.u16()?).try_for_each(|_| read(&mut reader))?;
         }
     }
-    Ok(names)
+    Ok(())
 }
 
 /// Returns the annotation's type.

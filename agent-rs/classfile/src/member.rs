@@ -88,6 +88,11 @@ macro_rules! member_accessors {
             annotations::type_names(self.attributes(), &self.member.pool)
         }
 
+        /// The names of the elements to which those annotations give a value.
+        pub fn annotation_elements(&self) -> Result<Vec<&str>> {
+            annotations::element_names(self.attributes(), &self.member.pool)
+        }
+
         /// Marked by the flag, or by the attribute that ajc and older compilers use.
         pub fn is_synthetic(&self) -> bool {
             self.access().is_synthetic() || self.attribute("Synthetic").is_some()

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use pickglass_classfile::{Code, Instruction, InstructionIndex};
 
-use crate::idioms::RECORD;
+use crate::idioms::{Authorship, RECORD};
 use crate::outline::Constructor;
 use crate::{ClassIndex, MemberId, MethodId, Position, Program, Shape, VariableId};
 
@@ -30,6 +30,9 @@ impl Program<'_> {
         let Some(code) = method.code.as_ref().filter(|_| self.is_constructor(id)) else {
             return Vec::new();
         };
+        if Authorship::of(self, id).is_implied() {
+            return Vec::new();
+        }
         let members = code.iter().filter_map(|(at, _)| self.position(id, at));
         let mut members: Vec<_> = members.map(|at| at.member).chain(method.member).collect();
         members.dedup();

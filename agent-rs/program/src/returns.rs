@@ -135,17 +135,19 @@ impl Program<'_> {
         parts.last().unwrap_or(whole)
     }
 
-    /// Whether a body holds a call or a field access that only has its host's name. A host with no
-    /// line left has lost its statements, however few they are.
+    /// Whether a body holds a call or a field access that only has its host's name. A host has lost
+    /// its statements, however few, if it has no line left, or runs the body from its declaration's.
     fn is_cut_for_namesake(&self, host: MethodId, body: MethodId) -> bool {
-        let Some(code) = &self[host].code else {
+        let (Some(code), Some(cut)) = (&self[host].code, &self[body].code) else {
             return false;
         };
         let authorship = Authorship::of(self, host);
-        let mut interceptions = code
-            .iter()
-            .filter_map(|(at, _)| authorship.interception(at));
-        interceptions.any(|each| each.body == body)
+        let first = cut.iter().filter_map(|(at, _)| self.line(body, at)).min();
+        let is_statement = |at| {
+            (authorship.interception(at)).is_some_and(|each| each.body == body)
+                && self.line(host, at).is_none_or(|line| Some(line) >= first)
+        };
+        code.iter().any(|(at, _)| is_statement(at))
             && code.iter().any(|(at, _)| self.line(host, at).is_some())
     }
 }

@@ -73,7 +73,7 @@ fn a_method_too_large_and_the_values_that_pass_through_it_are_unmeasured() {
     let large = LARGE.replace("FILLER", &filler());
     let project = project(&[("Large.java", &large), ("LargeTest.java", test)]);
     let report = measure(&project, "with a method too large");
-    assert_eq!(unmeasured_members(&report), ["huge"]);
+    assert_eq!(unmeasured_members(&report), ["element", "huge", "through"]);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Decides how a call is followed: when its class is rewritten, or by its receiver when it runs.
 
-use pickglass_classfile::{Instruction, InvokeKind, MemberRef, PoolIndex};
+use pickglass_classfile::{
+    HandleKind, Instruction, InvokeKind, MemberRef, MethodHandle, PoolIndex,
+};
 
 use super::registry::Declarer;
 use super::{Obstacle, Planning, Project, Tracer};
@@ -61,6 +63,17 @@ impl Planning<'_> {
         let callee = self.tracer.callee(kind, member, self.project)?;
         self.callees.insert(key, callee);
         Ok(callee)
+    }
+
+    /// Whether a method reference's target is a library's method with an exact, `pure` model.
+    pub(super) fn is_pure(&mut self, target: MethodHandle) -> bool {
+        let kind = match target.kind {
+            HandleKind::InvokeStatic => InvokeKind::Static,
+            _ => InvokeKind::Virtual,
+        };
+        let callee = self.tracer.callee(kind, target.member, self.project);
+        matches!(callee, Ok(Callee { binding: Binding::Fixed(model), .. })
+            if matches!(model.flow, Flow::Pure | Flow::Value) && !model.approximate)
     }
 }
 

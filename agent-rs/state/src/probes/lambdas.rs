@@ -143,6 +143,11 @@ impl Walker<'_, '_> {
         if is_bound {
             self.out.shuffle(&[StackOp::DupX1]).call(&runtime::BIND);
         }
+        if !is_body && call.operands.is_empty() && self.planning.is_pure(target) {
+            self.out
+                .shuffle(&[StackOp::Dup])
+                .call(&runtime::PURE_REFERENCE);
+        }
         // A method reference stands for its receiver.
         self.out.push(
             if is_body {

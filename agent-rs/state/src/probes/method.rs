@@ -12,7 +12,7 @@ use super::emitter::{Emitter, Row, Taint};
 use super::guards::{Guards, is_assertion_error, thrown_class};
 use super::origins::{Origin, Origins};
 use super::regions::{Catch, Regions};
-use super::{Obstacle, Planning, Role, runtime};
+use super::{Obstacle, Planning, Role, runtime, test_methods};
 use crate::{models, outputs};
 
 // The locals in `Walker::notes`.
@@ -106,8 +106,7 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
         has_risks: !code.handlers.is_empty(),
         knows_risk_pc: false,
     };
-    let is_test = walker.planning.role == Role::Test
-        && (method.annotations().unwrap_or_default().iter()).any(|name| name.ends_with("Test"));
+    let is_test = walker.planning.role == Role::Test && test_methods::is_test(method);
     walker.enter(is_test)?;
     for block in (0..flow.blocks.len() as u32).map(BlockId) {
         if let Some(stack) = &origins.entries[block.as_usize()] {
@@ -116,7 +115,10 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
         }
     }
     if let Some(from) = origins.coverable() {
-        walker.escape(from, is_test)?;
+        walker.escape(
+            from,
+            is_test && test_methods::expects_exception(method, code),
+        )?;
     }
     Ok(walker.out.plan)
 }
@@ -242,7 +244,8 @@ impl Walker<'_, '_> {
         for (position, parameter) in descriptor.parameters().enumerate() {
             let (kind, slot) = (parameter.kind(), next);
             next += kind.slots();
-            if !self.has_label(slot) {
+            // An around closure is given its state as a parameter, but reads it from a field.
+            if !self.has_label(slot) && parameter.descriptor() != "[Ljava/lang/Object;" {
                 continue;
             }
             let (value, from_last) = (Op::LoadLocal(kind, slot), (count - 1 - position) as i32);
@@ -270,10 +273,9 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
-    /// An exception that leaves a test fails it, unless the test expects it.
-    fn escape(&mut self, from: InstructionIndex, is_test: bool) -> Result<(), Obstacle> {
+    fn escape(&mut self, from: InstructionIndex, is_expected: bool) -> Result<(), Obstacle> {
         self.exception(&runtime::ESCAPED);
-        if is_test {
+        if is_expected {
             let assertion = self.assertion(InstructionIndex(0))?;
             self.out.int(0).frame().int(assertion).call(&runtime::CHECK);
         } else {
@@ -499,6 +501,14 @@ impl Walker<'_, '_> {
         if self.is_output(at) {
             self.output(at, &taint, None)?;
             taint = self.out.keep();
+            // The weaver keeps a copy for advice that takes the returned value.
+            let copied = match self.code.instructions[..at.as_usize()].last() {
+                Some(Instruction::Stack(StackOp::Dup)) => 1,
+                Some(Instruction::Stack(StackOp::Dup2)) => 2,
+                _ => 0,
+            };
+            self.out.pop(copied);
+            self.out.push(taint.clone(), copied);
         }
         if self.has_label(slot) {
             let local = self.locals.get(slot.into(), &mut self.out.plan);

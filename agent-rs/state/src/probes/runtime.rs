@@ -84,6 +84,7 @@ methods!("Captures" {
     CAPTURED_DOUBLE = captured(D I) I;
     CAPTURED_REFERENCE = captured(O I) I;
     BIND = bind(O O) V;
+    PURE_REFERENCE = pure(O) V;
 });
 methods!("Checks" {
     CHECK = check(I I P I) V;

@@ -23,6 +23,9 @@ final class PickglassBox extends WeakReference<Object> {
   /** It is a method reference whose receiver is the owner. */
   static final byte BOUND = 4;
 
+  /** It is a reference to a pure method, and no view. */
+  static final byte PURE = 5;
+
   final int hash;
 
   /** The box that this is a view of, or null. It is never a view itself. */

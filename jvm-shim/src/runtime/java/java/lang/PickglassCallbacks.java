@@ -37,7 +37,9 @@ final class PickglassCallbacks {
     call.state |= PickglassFrame.CALLED_BACK;
     frame.origin = origin(call, tag);
     frame.self = self == null ? 0 : Math.max(0, known(call, self));
-    int pc = union(call.callPc, call.label(0), frame.self);
+    boolean hasSubject =
+        call.flow() != PickglassModel.IGNORE && PickglassModel.message(call.model) != 0;
+    int pc = union(call.callPc, hasSubject ? call.label(0) : 0, frame.self);
     frame.pc = call.pool == null ? pc : union(pc, call.pool.shape);
   }
 

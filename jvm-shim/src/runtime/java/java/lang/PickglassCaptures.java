@@ -97,6 +97,11 @@ public final class PickglassCaptures {
     }
   }
 
+  /** Follows the making of a reference to a library's pure method, such as {@code Math::abs}. */
+  public static void pure(Object lambda) {
+    PickglassBoxes.obtain(lambda).view = PickglassBox.PURE;
+  }
+
   private static long key(int value, int slot) {
     long mixed = ((long) slot << 32 | value & 0xffff_ffffL) * 0x9E3779B97F4A7C15L;
     return (mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L;

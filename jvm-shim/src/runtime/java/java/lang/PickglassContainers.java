@@ -83,7 +83,8 @@ final class PickglassContainers {
       box = box == null && frame.callPc != 0 ? PickglassBoxes.obtain(container) : box;
     }
     // Only the key or index counts among the operands, not what is stored or given as a default.
-    int asked = flow <= PickglassModel.INSERT ? 0 : frame.label(1);
+    boolean isStored = flow <= PickglassModel.INSERT || flow == PickglassModel.SET && frame.count == 2;
+    int asked = isStored ? 0 : frame.label(1);
     if (flow == PickglassModel.ELEMENT && frame.count == 3 && value == frame.object(2)) {
       asked = union(asked, frame.label(2));
     }

@@ -18,15 +18,19 @@ final class PickglassProxies {
     }
     // AspectJ has copied what the advice gave to proceed into the state of its closure.
     if (call.object(1) instanceof Object[] given && given != array) {
-      for (int from = 0; from < given.length; from++) {
-        for (int to = 0; to < array.length; to++) {
-          if (array[to] == given[from]) {
-            PickglassArrays.store(array, to, PickglassArrays.load(given, from));
-          }
-        }
-      }
+      relabel(array, given);
     }
     return true;
+  }
+
+  /** Both arrays end with the arguments, but for a join point at the end of the state. */
+  private static void relabel(Object[] state, Object[] given) {
+    int to = state.length - (state.length > 0 && isJoinPoint(state[state.length - 1]) ? 2 : 1);
+    for (int from = given.length - 1; from >= 0 && to >= 0; to--) {
+      if (state[to] == given[from]) {
+        PickglassArrays.store(state, to, PickglassArrays.load(given, from--));
+      }
+    }
   }
 
   /** Follows a join point's {@code getArgs}. */

@@ -89,6 +89,9 @@ final class PickglassStreams {
   /** Follows a call on a lambda that ran no probed method: a reference to a library's. */
   static int bound(PickglassFrame frame, Object value) {
     PickglassBox box = PickglassBoxes.find(frame.object(0));
+    if (box != null && box.view == PickglassBox.PURE) {
+      return union(frame.labelsFrom(0), frame.result, PickglassContents.ofOperands(frame, 1));
+    }
     if (box != null && box.view == PickglassBox.BOUND) {
       PickglassBox owner = box.owner();
       int given = union(frame.labelsFrom(1), frame.callPc);
