@@ -110,6 +110,22 @@ fn thresholds_fail_check_until_the_misses_are_ignored() {
 }
 
 #[test]
+fn an_unchecked_output_fails_check_unless_state_coverage_is_off() {
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        basket::drop_voucher_assertions(&project);
+        let build = gradle.run(&project, "check -Ppickglass.check.state.executed=100");
+        basket::assert_voucher_unchecked(&project, OUTPUT, build);
+
+        gradle
+            .run(&project, "check -Ppickglass.analyses=lines,dataflow")
+            .succeeded()
+            .never_says("no test checks");
+        assert_eq!(project.report(OUTPUT).json.get("state"), None);
+    });
+}
+
+#[test]
 fn each_run_is_reported_afresh_whatever_its_outcome() {
     on_each_gradle(|gradle| {
         let project = Project::example("basket");

@@ -67,6 +67,20 @@ fn thresholds_fail_verify_until_the_misses_are_ignored() {
 }
 
 #[test]
+fn an_unchecked_output_fails_verify_unless_state_coverage_is_off() {
+    let project = Project::example("basket");
+    basket::drop_voucher_assertions(&project);
+    let build = project.maven("verify -Dpickglass.check.state.executed=100");
+    basket::assert_voucher_unchecked(&project, OUTPUT, build);
+
+    project
+        .maven("verify -Dpickglass.analyses=lines,dataflow")
+        .succeeded()
+        .never_says("no test checks");
+    assert_eq!(project.report(OUTPUT).json.get("state"), None);
+}
+
+#[test]
 fn each_run_is_reported_afresh_whatever_its_outcome() {
     let project = Project::example("basket");
     basket::break_one_test(&project);

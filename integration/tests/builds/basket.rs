@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use pickglass_integration::Report;
-use pickglass_testkit::versions;
+use pickglass_testkit::{Finished, versions};
+use serde_json::Value;
 
-use super::{Expected, Project, example, text};
+use super::{Build, Expected, Project, example, text};
 
 pub const MAIN: &str = "src/main/java/shop/Basket.java";
 pub const TEST: &str = "src/test/java/shop/BasketTest.java";
@@ -122,7 +123,56 @@ pub fn assert_report(project: &Project, output: &str, tests: &[(&str, &[&str])])
     covered.sort();
     covered.dedup();
     assert_eq!(project.pairs(&report, "covered"), covered, "{output}");
+    assert_checked_outputs(project, &report, tests);
     report
+}
+
+/// Each test asserts on the total, to which every statement that it ran has contributed.
+#[track_caller]
+fn assert_checked_outputs(project: &Project, report: &Report, tests: &[(&str, &[&str])]) {
+    for test in report.tests() {
+        let name = text(&test["name"]);
+        let (_, pairs) = tests.iter().find(|it| it.0 == method(name)).unwrap();
+        let mut ran: Vec<_> = pairs.iter().flat_map(|pair| pair.split(' ')).collect();
+        ran.retain(|label| *label != "empty");
+        ran.sort_unstable();
+        ran.dedup();
+        let checked = report.state_of_test(name)["checked"].as_array().unwrap();
+        let is_checked = |output: &Value| checked.contains(&output["id"]);
+        assert_eq!(project.outputs(report, is_checked), ran, "{name}");
+    }
+}
+
+/// Leaves the two tests that redeem a voucher with no assertion.
+pub fn drop_voucher_assertions(project: &Project) {
+    for due in [300, 400] {
+        let assertion = format!("assertEquals({due}, basket.centsDue());");
+        project.edit(TEST, &assertion, "basket.centsDue();");
+    }
+}
+
+/// A build after [`drop_voucher_assertions`], with a threshold of 100 on state coverage.
+#[track_caller]
+pub fn assert_voucher_unchecked(project: &Project, output: &str, build: Finished) {
+    build
+        .failed()
+        .summarizes(&["basket"])
+        .says("no test checks this value")
+        .says("Basket.java:15")
+        .says("below the threshold of 100%");
+    let report = project.report(output);
+    let having = |status: &str| project.outputs(&report, |output| output["status"] == status);
+    assert_eq!(having("checked"), ["add", "due"]);
+    assert_eq!(having("unchecked"), ["redeem"]);
+    let mut idle: Vec<_> = report.tests_checking_nothing();
+    idle.sort_unstable();
+    assert_eq!(
+        idle,
+        [
+            "shop.BasketTest.shoppingGoesOnAfterVoucher",
+            "shop.BasketTest.voucherLowersTheTotal"
+        ]
+    );
 }
 
 /// Makes `pricesAddUp` fail at its assertion, after it has run all its pairs.

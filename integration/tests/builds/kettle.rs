@@ -7,7 +7,13 @@ use super::{Build, Expected, Project, text};
 
 pub const WEAVINGS: [&str; 3] = ["inlined", "no-inline", "load-time"];
 
-/// Each association's id, by its labels.
+/// The writes and returns on which an assertion depends. `K8` and `K13` decide a branch in advice.
+const CHECKED: [&str; 18] = [
+    "H10", "H12", "H18", "H25", "H30", "H33", "K11", "K12", "K13", "K17", "K20", "K22", "K23",
+    "K24", "K6", "K7", "K8", "S6",
+];
+
+/// Each association's id by its labels, and each output's by its place.
 pub type Ids = BTreeMap<String, String>;
 
 pub fn build_with_maven(project: &Project, weaving: &str) -> Ids {
@@ -47,7 +53,13 @@ pub fn assert_report(project: &Project, output: &str) -> Ids {
     assert_eq!(project.pairs(&report, "covered"), expected.feasible);
     assert_eq!(report.tests().len(), 22);
     assert!(report.unmeasured().is_empty(), "{:?}", report.unmeasured());
-    (report.associations().iter())
-        .map(|item| (project.pair(item), text(&item["id"]).to_owned()))
+    let having = |status: &str| project.outputs(&report, |output| output["status"] == status);
+    assert_eq!(having("checked"), CHECKED);
+    assert_eq!(having("unchecked"), [""; 0]);
+
+    let pairs = (report.associations().iter()).map(|item| (project.pair(item), item));
+    let outputs = (report.outputs().iter()).map(|item| (item["at"].to_string(), item));
+    (pairs.chain(outputs))
+        .map(|(key, item)| (key, text(&item["id"]).to_owned()))
         .collect()
 }

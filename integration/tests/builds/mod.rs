@@ -116,6 +116,16 @@ impl Project {
         pairs
     }
 
+    /// The labels of the field writes and returns for which `is_wanted` holds, sorted.
+    pub fn outputs(&self, report: &Report, is_wanted: impl Fn(&Value) -> bool) -> Vec<String> {
+        let mut labels: Vec<_> = (report.outputs().iter())
+            .filter(|output| output["kind"] != "constructor" && is_wanted(output))
+            .map(|output| self.label(&output["at"]))
+            .collect();
+        labels.sort();
+        labels
+    }
+
     /// The comment that ends a place's line. Reading it also shows that the place's path is right.
     fn label(&self, place: &Value) -> String {
         let source = self.read(text(&place["file"]));
