@@ -70,9 +70,13 @@ pub extern "system" fn Java_dev_pickglass_NativeTaint_lose<'local>(
     env: EnvUnowned<'local>,
     _: JObject<'local>,
     label: jint,
+    refused: bool,
 ) {
     guarded(env, (), |_| {
-        taint().lose(label.cast_unsigned());
+        match refused {
+            true => taint().refuse(label.cast_unsigned()),
+            false => taint().lose(label.cast_unsigned()),
+        }
         Ok(())
     });
 }

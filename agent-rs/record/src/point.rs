@@ -53,6 +53,8 @@ pub enum Loss {
     Memory,
     /// It passed through a method that is too large for probes, or in `state.exclude`.
     Unprobed,
+    /// One test put it into more new arrays and library objects than are followed.
+    Repetition,
 }
 
 /// Where the value of a state variable came from.

@@ -129,6 +129,9 @@ fn judge(statement: Statement, evidence: Evidence, obstacle: Option<String>) -> 
 fn explain(loss: Loss) -> &'static str {
     match loss {
         Loss::Memory => "its value could not be followed within `state.max-label-memory`",
+        Loss::Repetition => {
+            "a test put its value into more new arrays and library objects than are followed"
+        }
         Loss::Unprobed => {
             "its value passed through a method that is too large for probes or is in `state.exclude`"
         }

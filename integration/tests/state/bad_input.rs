@@ -100,6 +100,40 @@ fn what_a_test_too_large_asserts_is_not_called_unchecked() {
 }
 
 #[test]
+fn what_a_test_puts_into_too_many_objects_is_unmeasured_in_that_test_alone() {
+    let main = "class Mill {
+      static int early, late, rare, apart;
+      private Mill() {}
+      static int[][] grind(int count) {
+        early = 1; // state: checked
+        late = 2; // state: unmeasured
+        apart = 3; // state: unchecked
+        int[][] sacks = {{early}, null};
+        for (int index = 0; index < count; index++) sacks[1] = new int[] {late};
+        rare = 4; // state: checked
+        sacks[0] = new int[] {sacks[0][0], rare};
+        return sacks; // state: checked
+      }
+      static int[] once() {
+        apart = 5; // state: unchecked
+        return new int[] {apart}; // state: unchecked
+      }
+    }";
+    let test = "@TestMethodOrder(MethodOrderer.MethodName.class) class MillTest {
+      @Test void first() {
+        int[][] sacks = Mill.grind(100_000);
+        assertArrayEquals(new int[] {1, 4}, sacks[0]);
+        assertEquals(2, sacks[1][0]);
+      }
+      @Test void second() { Mill.once(); }
+    }";
+    let project = project(&[("Mill.java", main), ("MillTest.java", test)]);
+    let report = measure(&project, "with a hundred thousand arrays");
+    let reason = report.unmeasured()[0]["reason"].as_str().unwrap();
+    assert!(reason.contains("more new arrays"), "{reason}");
+}
+
+#[test]
 fn a_timeout_names_the_slowdown_and_the_settings_only_while_taint_is_on() {
     let main = "class Slow { static void rest() throws Exception { Thread.sleep(60_000); } }";
     let test = "class SlowTest {

@@ -42,6 +42,11 @@ impl<'a> Taint<'a> {
         sinks.labels.add_to(&mut sinks.lost, Label(label));
     }
 
+    pub fn refuse(&self, label: u32) {
+        let sinks = &mut *self.tables.sinks();
+        sinks.labels.add_to(&mut sinks.refused, Label(label));
+    }
+
     pub fn opaque(&self, method: u32) {
         let fields = self.session.lock().classes.tracer.expose(method);
         // An instance field's cell is never written.

@@ -34,6 +34,8 @@ pub struct Sinks {
     pub checked: FxHashMap<(ThreadId, u32), OutputSet>,
     /// What has gone into a method that has no taint probes.
     pub lost: OutputSet,
+    /// What has gone into an object that was refused a box.
+    pub refused: OutputSet,
 }
 
 impl TaintTables {
@@ -47,6 +49,7 @@ impl TaintTables {
                 labels: Labels::new(max_label_bytes),
                 checked: FxHashMap::default(),
                 lost: OutputSet::default(),
+                refused: OutputSet::default(),
             }),
         })
     }
@@ -103,11 +106,12 @@ impl TaintHits {
     ) -> FxHashMap<ThreadId, Vec<PointId>> {
         // First, so that a thread which has just told us of a check tells us again next time.
         self.tables.clock[0].fetch_add(1, SeqCst);
-        let (checked, lost, dropped) = {
+        let (checked, lost, refused, dropped) = {
             let sinks = &mut *self.tables.sinks();
             (
                 std::mem::take(&mut sinks.checked),
                 std::mem::take(&mut sinks.lost),
+                std::mem::take(&mut sinks.refused),
                 sinks.labels.take_dropped(),
             )
         };
@@ -148,6 +152,11 @@ impl TaintHits {
             {
                 hits.push(record.point(Point::Lost { output, why }));
             }
+        }
+
+        for output in refused.iter().filter_map(|(number, _)| tracer.output(number)) {
+            let why = Loss::Repetition;
+            hits.push(self.point(Point::Lost { output, why }, record));
         }
 
         let mut by_thread: FxHashMap<_, Vec<_>> = FxHashMap::default();

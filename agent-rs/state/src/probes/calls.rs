@@ -111,7 +111,7 @@ impl<'a> Walker<'a, '_> {
 
         let is_chained = match origin {
             Some(Origin::Builder) => matches!(member.name, "append" | "toString"),
-            Some(Origin::New(_)) => true,
+            Some(Origin::New(_) | Origin::Held(_)) => true,
             _ => false,
         };
         if let Binding::Virtual(model) | Binding::Inherited(model) = callee.binding
@@ -124,7 +124,11 @@ impl<'a> Walker<'a, '_> {
         if call.constructs.is_some() && matches!(callee.binding, Binding::Fixed(_)) {
             call.operands[0].is_scalar = true;
         }
-        self.follow(call, callee)
+        self.follow(call, callee)?;
+        if let (Some(Origin::Held(slot)), "append") = (origin, member.name) {
+            self.append_to_local(slot);
+        }
+        Ok(())
     }
 
     /// Emits the probes before a call, and leaves those after it pending.

@@ -520,6 +520,15 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
+    /// Gives a held builder's local the label of what `append` has just returned.
+    pub fn append_to_local(&mut self, slot: u16) {
+        let local = self.locals.get(slot.into(), &mut self.out.plan);
+        let taint = Taint::of(local).with(&self.out.pop(1)).with(&self.pc());
+        self.out.vacate(local);
+        self.out.assign(local, &taint);
+        self.out.push(Taint::of(local), 1);
+    }
+
     fn leave(&mut self, at: InstructionIndex, kind: Option<ValueKind>) -> Result<(), Obstacle> {
         let taint = match kind {
             Some(kind) => self.out.pop(kind.slots()).with(&self.pc()),

@@ -1,7 +1,9 @@
 //! What is known, without running a method, about each slot of its operand stack.
 
+use std::cell::RefCell;
+
 use pickglass_classfile::{
-    Code, Instruction, InstructionIndex, Method, ValueKind, VerificationType,
+    Code, Instruction, InstructionIndex, Method, StackOp, ValueKind, VerificationType,
 };
 use pickglass_program::{BlockId, Flow};
 
@@ -16,6 +18,8 @@ pub enum Origin {
     FreshArray,
     /// A string builder that is nowhere but in this slot, so its label can stand for its text.
     Builder,
+    /// A string builder that is nowhere but in this local, whose label stands for its text.
+    Held(u16),
     /// The second slot of a long or a double.
     Upper,
     Other,
@@ -36,14 +40,57 @@ pub struct Origins<'a> {
     pub entries: Vec<Option<Vec<Origin>>>,
     /// The last call to `super()` or `this()`.
     super_call: Option<InstructionIndex>,
+    /// The locals that hold only builders which never leave them.
+    held: Vec<u16>,
+    /// Those of them that have turned out not to.
+    escaped: RefCell<Vec<u16>>,
 }
 
 pub fn is_builder(class: &str) -> bool {
     matches!(class, "java/lang/StringBuilder" | "java/lang/StringBuffer")
 }
 
+/// Whether a builder's method only adds to its text or reads it, and gives it to nobody.
+pub fn keeps_builder(method: &str) -> bool {
+    matches!(
+        method,
+        "append" | "toString" | "length" | "isEmpty" | "charAt"
+    )
+}
+
+/// The locals, parameters apart, that some instruction gives a builder as soon as it is made.
+fn builder_locals(method: &Method, code: &Code) -> Result<Vec<u16>, Obstacle> {
+    let parameters = method.parsed_descriptor()?.parameters();
+    let first = parameters.map(|it| it.slots()).sum::<u16>() + u16::from(!method.access().is_static());
+    let slots = code.instructions.windows(2).filter_map(|pair| match *pair {
+        [Instruction::Invoke { index, .. }, Instruction::Store { slot, .. }] if slot >= first => {
+            let member = method.pool().member(index).ok()?;
+            (member.name == "<init>" && is_builder(member.owner)).then_some(slot)
+        }
+        _ => None,
+    });
+    Ok(slots.collect())
+}
+
 impl<'a> Origins<'a> {
     pub fn new(method: &'a Method<'a>, code: &'a Code, flow: &Flow) -> Result<Self, Obstacle> {
+        let mut held = builder_locals(method, code)?;
+        loop {
+            let origins = Self::assuming(method, code, flow, held.clone())?;
+            let escaped = origins.escaped.take();
+            if escaped.is_empty() {
+                return Ok(origins);
+            }
+            held.retain(|slot| !escaped.contains(slot));
+        }
+    }
+
+    fn assuming(
+        method: &'a Method<'a>,
+        code: &'a Code,
+        flow: &Flow,
+        held: Vec<u16>,
+    ) -> Result<Self, Obstacle> {
         let overwrites = |it: &Instruction| matches!(it, Instruction::Store { slot: 0, .. });
         let mut origins = Self {
             method,
@@ -51,6 +98,8 @@ impl<'a> Origins<'a> {
             keeps_this: !method.access().is_static() && !code.instructions.iter().any(overwrites),
             entries: vec![None; flow.blocks.len()],
             super_call: None,
+            held,
+            escaped: RefCell::default(),
         };
         let mut pending = Vec::new();
         origins.reach(BlockId::ENTRY, &[], &mut pending)?;
@@ -95,6 +144,7 @@ impl<'a> Origins<'a> {
         let base = (stack.len().checked_sub(effect.popped.into())).ok_or(Obstacle::Unbalanced)?;
         let first = stack.get(base).copied();
         let mut pushed = Origin::Other;
+        self.note_escapes(instruction, &stack[base..])?;
         match *instruction {
             Instruction::Jsr(_) | Instruction::Ret { .. } => return Err(Obstacle::Subroutine),
             Instruction::Stack(op) => {
@@ -113,6 +163,9 @@ impl<'a> Origins<'a> {
                 kind: ValueKind::Reference,
                 slot: 0,
             } if self.keeps_this => pushed = Origin::This,
+            Instruction::Load { slot, .. } if self.held.contains(&slot) => {
+                pushed = Origin::Held(slot);
+            }
             Instruction::New(_) => pushed = Origin::New(at),
             Instruction::NewPrimitiveArray(_) | Instruction::NewReferenceArray(_) => {
                 pushed = Origin::FreshArray;
@@ -132,11 +185,11 @@ impl<'a> Origins<'a> {
                     }
                     return Ok(first == Some(Origin::This));
                 }
-                if first == Some(Origin::Builder)
+                if let Some(builder @ (Origin::Builder | Origin::Held(_))) = first
                     && is_builder(member.owner)
                     && member.name == "append"
                 {
-                    pushed = Origin::Builder;
+                    pushed = builder;
                 }
             }
             _ => {}
@@ -156,12 +209,44 @@ impl<'a> Origins<'a> {
         Ok(false)
     }
 
+    fn note_escapes(&self, instruction: &Instruction, operands: &[Origin]) -> Result<(), Obstacle> {
+        if self.held.is_empty() {
+            return Ok(());
+        }
+        let kept = match *instruction {
+            Instruction::Stack(StackOp::Pop) => 1,
+            Instruction::Invoke { index, .. } => {
+                let member = self.method.pool().member(index)?;
+                usize::from(is_builder(member.owner) && keeps_builder(member.name))
+            }
+            Instruction::Store { slot, .. }
+                if self.held.contains(&slot) && operands != [Origin::Builder] =>
+            {
+                self.escape(Origin::Held(slot));
+                0
+            }
+            _ => 0,
+        };
+        operands.iter().skip(kept).for_each(|it| self.escape(*it));
+        Ok(())
+    }
+
+    fn escape(&self, origin: Origin) {
+        if let Origin::Held(slot) = origin {
+            self.escaped.borrow_mut().push(slot);
+        }
+    }
+
     fn reach(
         &mut self,
         block: BlockId,
         stack: &[Origin],
         pending: &mut Vec<BlockId>,
     ) -> Result<(), Obstacle> {
+        if let Some(known) = &self.entries[block.as_usize()] {
+            let merged = known.iter().zip(stack).filter(|(known, new)| known != new);
+            merged.for_each(|(known, new)| [known, new].into_iter().for_each(|it| self.escape(*it)));
+        }
         match &mut self.entries[block.as_usize()] {
             Some(known) if known.len() != stack.len() => return Err(Obstacle::Unbalanced),
             Some(known) => {

@@ -22,7 +22,7 @@ final class NativeTaint implements PickglassTaintCore {
   public native void check(int label, int assertion);
 
   @Override
-  public native void lose(int label);
+  public native void lose(int label, boolean refused);
 
   @Override
   public native void opaque(int method);

@@ -79,9 +79,16 @@ public final class PickglassArrays {
       fill(target, to, to + length, union(box == null ? 0 : box.whole, extra));
       return;
     }
+    PickglassBox copy = PickglassBoxes.find(target);
+    if (copy == null) {
+      copy = PickglassBoxes.obtain(target, union(range(source, from, from + length), extra));
+    }
+    if (copy == null) {
+      return;
+    }
     int[] elements = writable(target, MAYBE_LABELLED);
     if (elements == null) {
-      PickglassBoxes.obtain(target).mix(coarse(union(range(source, from, from + length), extra)));
+      copy.mix(coarse(union(range(source, from, from + length), extra)));
     } else if (from >= 0 && length <= labels.length - from && length <= elements.length - to) {
       System.arraycopy(labels, from, elements, to, length);
       mix(target, to, to + length, extra);
@@ -127,7 +134,9 @@ public final class PickglassArrays {
    */
   private static int[] writable(Object array, int label) {
     PickglassBox box =
-        label == 0 || array == null ? PickglassBoxes.find(array) : PickglassBoxes.obtain(array);
+        label == MAYBE_LABELLED
+            ? PickglassBoxes.find(array)
+            : PickglassBoxes.obtain(array, array == null ? 0 : label);
     if (box == null) {
       return null;
     }

@@ -20,7 +20,7 @@ final class PickglassBoxes {
 
   /** Null if the object has none. */
   static PickglassBox find(Object object) {
-    if (object == null) {
+    if (object == null || PickglassHeaders.isUnhashed(object)) {
       return null;
     }
     PickglassBox[] boxes = table;
@@ -42,6 +42,12 @@ final class PickglassBoxes {
   static PickglassBox obtain(Object object) {
     PickglassBox box = find(object);
     return box == null ? add(object) : box;
+  }
+
+  /** The box that is to take a label. Null if it has none and needs none, or is refused one. */
+  static PickglassBox obtain(Object object, int label) {
+    PickglassBox box = find(object);
+    return box == null && label != 0 && PickglassRations.grants(label) ? add(object) : box;
   }
 
   /** Counts memory that a box is about to take, and returns the total. */

@@ -86,6 +86,7 @@ public final class PickglassCalls {
   public static void hold(Object operand, PickglassFrame frame, int index) {
     if (frame.model != PickglassModel.DIRECT) {
       frame.objects[index] = operand;
+      frame.state |= PickglassFrame.HAS_ARGUMENTS;
     }
   }
 
@@ -119,7 +120,7 @@ public final class PickglassCalls {
   public static int built(Object object, PickglassFrame frame) {
     frame.objects[frame.count - 1] = object;
     frame.state |= PickglassFrame.BUILT;
-    frame.model = PickglassKinds.model(object.getClass(), frame.tag, true);
+    frame.model = PickglassKinds.model(object, PickglassKinds.of(object), frame.tag, true);
     frame.context.depth = frame.depth;
     try {
       return PickglassFlows.built(frame, object);
@@ -151,9 +152,11 @@ public final class PickglassCalls {
 
   private static void choose(Object receiver, PickglassFrame frame, boolean inherited) {
     if (receiver != null) {
-      int model = PickglassKinds.model(receiver.getClass(), frame.tag, inherited);
+      PickglassKind kind = PickglassKinds.of(receiver);
+      int model = PickglassKinds.model(receiver, kind, frame.tag, inherited);
       if (model != PickglassModel.DIRECT) {
         model(frame, model);
+        frame.state |= kind.nature >= PickglassKind.PROJECT ? PickglassFrame.ON_PLAIN_OBJECT : 0;
         frame.objects[frame.count - 1] = receiver;
         if (frame.count == 1) {
           PickglassFlows.start(frame);

@@ -11,6 +11,9 @@ public final class PickglassChecks {
   /** Stands in the place of an assertion for code that has no taint probes. */
   private static final int LOST = -1;
 
+  /** Stands there for an object that has been refused a box. */
+  private static final int REFUSED = -2;
+
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   /** Two counters that the core advances: see {@link #epoch} and {@link #round}. */
@@ -48,6 +51,10 @@ public final class PickglassChecks {
 
   static void lose(PickglassContext context, int label) {
     tell(context, label, LOST);
+  }
+
+  static void refuse(int label) {
+    tell(PickglassContext.current(), label, REFUSED);
   }
 
   /** Follows a call to an assertion, whether it has returned or thrown. */
@@ -92,8 +99,8 @@ public final class PickglassChecks {
     long key = (long) assertion << 32 | label;
     int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 40) & (told.length - 1);
     if (told[slot] != key) {
-      if (assertion == LOST) {
-        PickglassTaint.core.lose(label);
+      if (assertion == LOST || assertion == REFUSED) {
+        PickglassTaint.core.lose(label, assertion == REFUSED);
       } else {
         PickglassTaint.core.check(label, assertion);
       }

@@ -190,7 +190,7 @@ final class PickglassContainers {
   private static void add(PickglassFrame frame, Object container, int index) {
     int control = union(frame.callPc, frame.label(0));
     int label = union(frame.labelsFrom(1), control);
-    PickglassBox box = label == 0 ? PickglassBoxes.find(container) : PickglassBoxes.obtain(container);
+    PickglassBox box = PickglassBoxes.obtain(container, label);
     if (box == null) {
       return;
     }
@@ -216,7 +216,7 @@ final class PickglassContainers {
       PickglassArrays.store(container, frame.number(1), label);
       return;
     }
-    PickglassBox box = label == 0 ? PickglassBoxes.find(container) : PickglassBoxes.obtain(container);
+    PickglassBox box = PickglassBoxes.obtain(container, label);
     if (box != null) {
       PickglassElements table = box.owner().obtainTable();
       int place = box.view == PickglassBox.SAME ? 0 : NOWHERE;
@@ -298,7 +298,13 @@ final class PickglassContainers {
                 isOrdered(container) ? PickglassBox.CURSOR : PickglassBox.SAME;
             default -> PickglassBox.PART;
           };
-      PickglassBoxes.obtain(view).show(box, how);
+      PickglassBox shown =
+          isLasting
+              ? PickglassBoxes.obtain(view)
+              : PickglassBoxes.obtain(view, box.owner().anything());
+      if (shown != null) {
+        shown.show(box, how);
+      }
     }
     return union(frame.labelsFrom(0), frame.result);
   }

@@ -16,6 +16,9 @@ final class PickglassContext {
 
   private static final ThreadLocal<PickglassContext> OWN = new ThreadLocal<>();
 
+  /** That of the thread which last began a test. It is quicker to reach than {@link #RECENT}. */
+  private static PickglassContext testing = new PickglassContext(-1);
+
   private final long thread;
 
   /** By depth. Frame 0 stands for whatever called the thread's outermost probed method. */
@@ -42,8 +45,13 @@ final class PickglassContext {
 
   static PickglassContext current() {
     long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    PickglassContext recent = RECENT[(int) thread & (RECENT.length - 1)];
-    return recent != null && recent.thread == thread ? recent : own(thread);
+    PickglassContext likeliest = testing;
+    return likeliest.thread == thread ? likeliest : recent(thread);
+  }
+
+  /** This thread begins a test. */
+  void favour() {
+    testing = this;
   }
 
   PickglassFrame top() {
@@ -59,6 +67,12 @@ final class PickglassContext {
     frames[frame.depth] = frame;
     caller.callee = frame;
     return frame;
+  }
+
+  @DontInline
+  private static PickglassContext recent(long thread) {
+    PickglassContext recent = RECENT[(int) thread & (RECENT.length - 1)];
+    return recent != null && recent.thread == thread ? recent : own(thread);
   }
 
   @DontInline

@@ -109,8 +109,10 @@ final class PickglassCopies {
     }
     boolean isFromArray = PickglassKinds.nature(source) == PickglassKind.ARRAY;
     if (PickglassKinds.nature(copy) != PickglassKind.ARRAY) {
-      boolean isAlike = copy instanceof Map || PickglassContainers.isOrdered(copy);
-      pour(source, PickglassBoxes.obtain(copy), isAlike, 0);
+      PickglassBox target = PickglassBoxes.obtain(copy, PickglassContents.shallow(source));
+      if (target != null) {
+        pour(source, target, copy instanceof Map || PickglassContainers.isOrdered(copy), 0);
+      }
     } else if (isFromArray) {
       // Arrays.copyOfRange is the one with a start.
       int from = frame.count > 2 && frame.object(2) == null ? frame.number(1) : 0;

@@ -144,7 +144,7 @@ final class PickglassFlows {
   private static void store(PickglassFrame frame) {
     int label = union(frame.labelsFrom(1), frame.callPc, frame.label(0));
     Object cell = frame.object(0);
-    PickglassBox box = label == 0 ? PickglassBoxes.find(cell) : PickglassBoxes.obtain(cell);
+    PickglassBox box = PickglassBoxes.obtain(cell, label);
     if (box != null) {
       frame.result = box.owner().whole;
       box.owner().whole = label;
@@ -154,7 +154,7 @@ final class PickglassFlows {
   private static void update(PickglassFrame frame, int label) {
     boolean isApproximate = PickglassModel.isApproximate(frame.model);
     Object target = frame.object(0);
-    PickglassBox box = label == 0 ? PickglassBoxes.find(target) : PickglassBoxes.obtain(target);
+    PickglassBox box = PickglassBoxes.obtain(target, label);
     if (box != null) {
       box.owner().mix(label);
       if (isApproximate) {
@@ -175,7 +175,7 @@ final class PickglassFlows {
   private static int truncate(PickglassFrame frame) {
     int label = union(frame.labelsFrom(1), frame.callPc);
     Object target = frame.object(0);
-    PickglassBox box = label == 0 ? PickglassBoxes.find(target) : PickglassBoxes.obtain(target);
+    PickglassBox box = PickglassBoxes.obtain(target, label);
     if (box != null) {
       boolean keepsSome = frame.count > 1 && frame.number(1) != 0;
       box.owner().whole = union(label, keepsSome ? coarse(box.owner().whole) : 0);

@@ -28,6 +28,12 @@ public final class PickglassFrame {
   /** The call is to a constructor, and its first operand is the object that has been made. */
   static final int BUILT = 16;
 
+  /** The receiver is known to be no scalar, array or JDK container. */
+  static final int ON_PLAIN_OBJECT = 32;
+
+  /** There may be something in {@link #objects} besides the receiver. */
+  static final int HAS_ARGUMENTS = 64;
+
   final PickglassContext context;
   final PickglassFrame caller;
   final int depth;
@@ -104,6 +110,14 @@ public final class PickglassFrame {
       all = union(all, labels[index]);
     }
     return all;
+  }
+
+  boolean isOnPlainObject() {
+    return (state & ON_PLAIN_OBJECT) != 0;
+  }
+
+  boolean hasArguments() {
+    return (state & HAS_ARGUMENTS) != 0;
   }
 
   int flow() {

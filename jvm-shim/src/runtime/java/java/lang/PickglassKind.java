@@ -16,7 +16,18 @@ final class PickglassKind {
   static final int LAMBDA = 4;
   static final int OTHER = 5;
 
+  // Traits. A test for an interface that fails is a slow search, so their answers are kept.
+  /** It may fill an array that it is given. */
+  static final int READABLE = 1;
+
+  /** A method that is given it may write to it. */
+  static final int FILLABLE = 2;
+
+  /** Others may be wrapped around it. */
+  static final int STREAM = 4;
+
   final int nature;
+  final int traits;
 
   /** The offsets of all its shadows, inherited ones too. */
   final long[] shadows;
@@ -27,8 +38,9 @@ final class PickglassKind {
   /** The core's number for it, once a model has been asked for. */
   int number;
 
-  PickglassKind(int nature, long[] shadows, long[] references) {
+  PickglassKind(int nature, int traits, long[] shadows, long[] references) {
     this.nature = nature;
+    this.traits = traits;
     this.shadows = shadows;
     this.references = references;
   }

@@ -1,5 +1,10 @@
 package java.lang;
 
+import java.io.DataInput;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -50,11 +55,14 @@ final class PickglassKinds extends ClassValue<PickglassKind> {
         : of(object).nature;
   }
 
-  static int model(Class<?> type, int tag, boolean inherited) {
-    PickglassKind kind = KINDS.get(type);
+  static boolean has(Object object, int trait) {
+    return object != null && (of(object).traits & trait) != 0;
+  }
+
+  static int model(Object receiver, PickglassKind kind, int tag, boolean inherited) {
     long key = (long) kind.number << 25 | tag << 1 | (inherited ? 1 : 0);
     long entry = MODELS[slot(key)];
-    return entry >>> MODEL_BITS == key ? (char) entry : ask(type, kind, tag, inherited);
+    return entry >>> MODEL_BITS == key ? (char) entry : ask(receiver.getClass(), kind, tag, inherited);
   }
 
   private static int slot(long key) {
@@ -112,7 +120,22 @@ final class PickglassKinds extends ClassValue<PickglassKind> {
       }
       type = type.getSuperclass();
     }
-    return new PickglassKind(nature, shadows, references);
+    return new PickglassKind(nature, traitsOf(lowest, nature), shadows, references);
+  }
+
+  private static int traitsOf(Class<?> type, int nature) {
+    boolean isBuffer = Buffer.class.isAssignableFrom(type);
+    boolean isInput = InputStream.class.isAssignableFrom(type);
+    boolean isOutput =
+        Appendable.class.isAssignableFrom(type) || OutputStream.class.isAssignableFrom(type);
+    boolean isReadable =
+        Readable.class.isAssignableFrom(type)
+            || CharSequence.class.isAssignableFrom(type)
+            || DataInput.class.isAssignableFrom(type);
+    boolean isStream = isBuffer || isInput || isOutput || Reader.class.isAssignableFrom(type);
+    return (isBuffer || isInput || isReadable ? PickglassKind.READABLE : 0)
+        | (isBuffer || isOutput || nature == PickglassKind.LAMBDA ? PickglassKind.FILLABLE : 0)
+        | (isStream ? PickglassKind.STREAM : 0);
   }
 
   private static int natureOf(Class<?> type) {

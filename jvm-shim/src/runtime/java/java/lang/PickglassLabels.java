@@ -19,8 +19,8 @@ public final class PickglassLabels {
   private static final int SLOT_BITS = 16;
 
   /**
-   * From the low bits up: the result, the bits of the second operand that the slot does not imply,
-   * and the first operand. An entry is one word, so threads that race cannot mix two.
+   * From the low bits up: the result, the bits of the first operand that the slot does not imply,
+   * and the second operand. An entry is one word, so threads that race cannot mix two.
    */
   private static final long[] CACHE = new long[1 << SLOT_BITS];
 
@@ -60,10 +60,15 @@ public final class PickglassLabels {
   }
 
   private static int cached(int one, int other) {
-    int slot = ((one * 0x9E3779B1 >>> SLOT_BITS) ^ other) & (CACHE.length - 1);
-    long key = (long) one << (BITS - SLOT_BITS) | other >>> SLOT_BITS;
-    long entry = CACHE[slot];
-    return entry >>> BITS == key ? (int) entry & MASK : ask(one, other, slot, key);
+    int slot = ((other * 0x9E3779B1 >>> SLOT_BITS) ^ one) & (CACHE.length - 1);
+    long key = (long) other << (BITS - SLOT_BITS) | one >>> SLOT_BITS;
+    long rest = CACHE[slot] ^ key << BITS;
+    // In a loop the first mostly holds the second already. As a branch, that need not wait for the
+    // cache, where a chain of unions would wait for each in turn.
+    if (rest == one) {
+      return one;
+    }
+    return rest >>> BITS == 0 ? (int) rest : ask(one, other, slot, key);
   }
 
   @DontInline

@@ -75,8 +75,7 @@ final class PickglassMaps {
     int control = union(frame.callPc, frame.label(0));
     int keyLabel = union(frame.label(1), control);
     int label = union(valueLabel, control);
-    boolean isNeeded = label != 0 || keyLabel != 0;
-    PickglassBox box = isNeeded ? PickglassBoxes.obtain(map) : PickglassBoxes.find(map);
+    PickglassBox box = PickglassBoxes.obtain(map, union(label, keyLabel));
     if (box != null) {
       PickglassBox owner = box.owner();
       put(owner.obtainTable(), frame.object(1), keyLabel, value, label);

@@ -130,9 +130,9 @@ final class PickglassStreams {
   private static int open(PickglassFrame frame, Object stream) {
     for (int position = 0; position < frame.count && stream != null; position++) {
       Object source = frame.object(position);
-      if (PickglassKinds.nature(source) != PickglassKind.SCALAR
-          && PickglassBoxes.find(source) != null) {
-        feed(PickglassBoxes.obtain(stream), source);
+      PickglassBox pool = PickglassBoxes.obtain(stream, PickglassContents.shallow(source));
+      if (pool != null) {
+        feed(pool, source);
       }
     }
     return 0;

@@ -3,11 +3,7 @@ package java.lang;
 import static java.lang.PickglassLabels.coarse;
 import static java.lang.PickglassLabels.union;
 
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.Reader;
 import java.lang.reflect.Array;
-import java.nio.Buffer;
 
 /** The coarse summary of a call that has no model: all that goes in may affect all that comes out. */
 final class PickglassSummaries {
@@ -21,7 +17,7 @@ final class PickglassSummaries {
     }
     int label = coarse(union(frame.label(0), inside(frame, 0), given(frame)));
     fillBuffers(frame, label);
-    if (isStream(value) && isStream(frame.object(0))) {
+    if (value != null && isStream(frame.object(0)) && isStream(value)) {
       PickglassBoxes.obtain(value).show(PickglassBoxes.obtain(frame.object(0)), PickglassBox.PART);
     }
     return label;
@@ -64,8 +60,7 @@ final class PickglassSummaries {
     if (nature == PickglassKind.ARRAY) {
       PickglassArrays.mix(object, 0, Array.getLength(object), label);
     } else if (nature != PickglassKind.SCALAR) {
-      boolean isNeeded = label != 0 && nature != PickglassKind.LAMBDA;
-      PickglassBox box = isNeeded ? PickglassBoxes.obtain(object) : PickglassBoxes.find(object);
+      PickglassBox box = PickglassBoxes.obtain(object, nature == PickglassKind.LAMBDA ? 0 : label);
       if (box != null) {
         box.owner().mix(label);
       }
@@ -75,7 +70,7 @@ final class PickglassSummaries {
   /** What callbacks have returned, and the operands after the first with what is in them. */
   private static int given(PickglassFrame frame) {
     int label = union(frame.result, frame.labelsFrom(1));
-    for (int position = 1; position < frame.count; position++) {
+    for (int position = 1; position < frame.count && frame.hasArguments(); position++) {
       label = union(label, inside(frame, position));
     }
     return label;
@@ -86,6 +81,13 @@ final class PickglassSummaries {
       return PickglassContents.range(frame, position);
     }
     Object operand = frame.object(position);
+    if (operand == null) {
+      return 0;
+    }
+    if (position == 0 && frame.isOnPlainObject()) {
+      PickglassBox box = PickglassBoxes.owner(operand);
+      return box == null ? 0 : operand instanceof Throwable ? box.whole : box.anything();
+    }
     // A small container may hold others, and going through it costs little.
     int size = PickglassContainers.count(operand);
     return size >= 0 && size <= 64
@@ -94,32 +96,23 @@ final class PickglassSummaries {
   }
 
   private static void fillBuffers(PickglassFrame frame, int label) {
-    boolean isRead =
-        frame.object(0) instanceof InputStream
-            || frame.object(0) instanceof Readable
-            || frame.object(0) instanceof Buffer
-            || frame.object(0) instanceof CharSequence
-            || frame.object(0) instanceof java.io.DataInput;
-    for (int position = 1; position < frame.count && label != 0; position++) {
+    if (label == 0 || !frame.hasArguments()) {
+      return;
+    }
+    boolean isRead = PickglassKinds.has(frame.object(0), PickglassKind.READABLE);
+    for (int position = 1; position < frame.count; position++) {
       Object operand = frame.object(position);
       if (isRead && PickglassContents.isRange(frame, position)) {
         int offset = frame.number(position + 1);
         PickglassArrays.mix(operand, offset, offset + frame.number(position + 2), label);
       } else if (isRead && (operand instanceof byte[] || operand instanceof char[])
-          || operand instanceof Appendable
-          || operand instanceof OutputStream
-          || operand instanceof Buffer
-          || PickglassKinds.nature(operand) == PickglassKind.LAMBDA) {
+          || PickglassKinds.has(operand, PickglassKind.FILLABLE)) {
         change(operand, label);
       }
     }
   }
 
   private static boolean isStream(Object object) {
-    return object instanceof Appendable
-        || object instanceof OutputStream
-        || object instanceof InputStream
-        || object instanceof Reader
-        || object instanceof Buffer;
+    return PickglassKinds.has(object, PickglassKind.STREAM);
   }
 }

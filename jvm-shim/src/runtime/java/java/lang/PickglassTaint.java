@@ -24,6 +24,8 @@ public final class PickglassTaint {
       PickglassContext.class,
       PickglassKinds.class,
       PickglassBoxes.class,
+      PickglassHeaders.class,
+      PickglassRations.class,
       PickglassFields.class,
       PickglassCaptures.class,
       PickglassChecks.class,
@@ -97,6 +99,7 @@ public final class PickglassTaint {
       context.depth--;
     }
     context.verification = -1;
+    context.favour();
   }
 
   /** The label of a primitive parameter, numbered from the last. */

@@ -11,8 +11,8 @@ public interface PickglassTaintCore {
   /** A label has reached an assertion on this thread. */
   void check(int label, int assertion);
 
-  /** A label has reached code that has no taint probes. */
-  void lose(int label);
+  /** A label has reached code that has no taint probes, or an object that is refused a box. */
+  void lose(int label, boolean refused);
 
   /** A method that has no taint probes is running. */
   void opaque(int method);
