@@ -8,6 +8,7 @@ use pickglass_instrument::{ExtraLocal, MethodPlan, Op, StaticMethod};
 use smallvec::SmallVec;
 
 use super::runtime;
+use super::subsets::Subsets;
 
 /// The locals whose union is a value's label.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,6 +58,9 @@ pub struct Emitter {
     pub plan: MethodPlan,
     /// A label for each slot. That of a long or a double is in its first.
     pub stack: Vec<Taint>,
+    pub subsets: Subsets,
+    /// Whether any probe needs what decided that the method ran, other than on the way to a sink.
+    passes_pc_on: bool,
     frame: ExtraLocal,
     temporaries: Vec<ExtraLocal>,
     /// The temporaries that this instruction's operands are in, though they are off the stack.
@@ -73,6 +77,8 @@ impl Emitter {
             frame: plan.local_of(runtime::FRAME),
             plan,
             stack: Vec::new(),
+            subsets: Subsets::default(),
+            passes_pc_on: false,
             temporaries: Vec::new(),
             taken: Taint::default(),
             spills: Default::default(),
@@ -103,14 +109,28 @@ impl Emitter {
     }
 
     pub fn call(&mut self, method: &'static StaticMethod) -> &mut Self {
+        self.passes_pc_on |= runtime::passes_pc_on(method);
         self.op(Op::InvokeStatic(method))
     }
 
     pub fn store(&mut self, local: ExtraLocal) -> &mut Self {
+        self.subsets.assign(local, &[]);
         self.op(Op::StoreExtra(local))
     }
 
+    /// The same label without the locals that add nothing to it here.
+    fn reduce(&self, taint: &Taint) -> Taint {
+        let mut kept = taint.0.clone();
+        for &local in &taint.0 {
+            if kept.iter().any(|&whole| self.subsets.holds(local, whole)) {
+                kept.retain(|it| *it != local);
+            }
+        }
+        Taint(kept)
+    }
+
     pub fn label(&mut self, taint: &Taint) -> &mut Self {
+        let taint = self.reduce(taint);
         let Some((first, rest)) = taint.0.split_first() else {
             return self.int(0);
         };
@@ -122,13 +142,20 @@ impl Emitter {
     }
 
     pub fn assign(&mut self, local: ExtraLocal, taint: &Taint) {
-        if taint.0[..] != [local] {
-            self.label(taint).store(local);
+        if self.reduce(taint).0[..] != [local] {
+            self.label(taint).op(Op::StoreExtra(local));
+            self.subsets.assign(local, &taint.0);
         }
     }
 
     /// Moves the label on top of the JVM's stack into a local that nothing else is using.
     pub fn keep(&mut self) -> Taint {
+        let local = self.take_temporary();
+        self.store(local);
+        Taint::of(local)
+    }
+
+    fn take_temporary(&mut self) -> ExtraLocal {
         let is_used = |local: &ExtraLocal| {
             let mut users = self.stack.iter().chain([&self.taken]);
             users.any(|taint| taint.0.contains(local))
@@ -142,17 +169,19 @@ impl Emitter {
             self.temporaries.push(self.plan.local(ValueKind::Int));
             self.temporaries[self.temporaries.len() - 1]
         });
-        self.store(local);
         self.taken.0.push(local);
-        Taint::of(local)
+        local
     }
 
     /// The same label in at most one local, for one that is needed more than once.
     pub fn collapse(&mut self, taint: Taint) -> Taint {
-        match taint.0.len() {
-            0 | 1 => taint,
-            _ => self.label(&taint).keep(),
+        let taint = self.reduce(&taint);
+        if taint.0.len() <= 1 {
+            return taint;
         }
+        let local = self.take_temporary();
+        self.assign(local, &taint);
+        Taint::of(local)
     }
 
     /// Takes the label of the value in the top slots.
@@ -260,6 +289,13 @@ impl Emitter {
 
     pub fn entry(&mut self) {
         self.plan.entry(self.ops.drain(..));
+    }
+
+    /// Ends the entry's probes, once all the others are known.
+    pub fn inherit_pc(&mut self) {
+        if self.passes_pc_on {
+            self.frame().call(&runtime::INHERIT).entry();
+        }
     }
 
     pub fn escape(&mut self, from: InstructionIndex) {

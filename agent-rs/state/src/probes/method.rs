@@ -12,6 +12,7 @@ use super::emitter::{Emitter, Row, Taint};
 use super::guards::{Guards, is_assertion_error, thrown_class};
 use super::origins::{Origin, Origins};
 use super::regions::{Catch, Regions};
+use super::subsets::Arrivals;
 use super::{Obstacle, Planning, Role, runtime, test_methods};
 use crate::{models, outputs};
 
@@ -108,12 +109,16 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
     };
     let is_test = walker.planning.role == Role::Test && test_methods::is_test(method);
     walker.enter(is_test)?;
+    let mut subsets = Arrivals::new(code, &flow);
     for block in (0..flow.blocks.len() as u32).map(BlockId) {
         if let Some(stack) = &origins.entries[block.as_usize()] {
             (walker.block, walker.origins) = (block, stack.clone());
+            walker.out.subsets = subsets.take(block);
             walker.walk(&origins)?;
+            subsets.pass(&walker.out.subsets, &flow[block].successors);
         }
     }
+    walker.out.inherit_pc();
     if let Some(from) = origins.coverable() {
         walker.escape(
             from,

@@ -36,6 +36,7 @@ methods!("Taint" {
     ENTER = enter(O I I) P;
     CONSTRUCT = construct(I I) P;
     CONSTRUCTED = constructed(I P) I;
+    INHERIT = inherit(P) V;
     INITIALIZE = initialize() P;
     TEST = test() V;
     PRIMITIVE_PARAMETER = parameter(P I) I;
@@ -108,6 +109,12 @@ methods!("Mocks" {
 
 /// By the number of operands.
 pub static CALLS: [&StaticMethod; 5] = [&CALL_0, &CALL_1, &CALL_2, &CALL_3, &CALL_4];
+
+/// Whether a method takes it that [`INHERIT`] has been called.
+pub fn passes_pc_on(method: &'static StaticMethod) -> bool {
+    let mut needy = CALLS.iter().copied().chain([&STORED]);
+    needy.any(|it| std::ptr::eq(it, method))
+}
 
 /// What files a captured value's label, and what finds it again.
 pub fn capture(kind: ValueKind) -> (&'static StaticMethod, &'static StaticMethod) {

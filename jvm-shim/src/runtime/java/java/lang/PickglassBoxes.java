@@ -1,5 +1,8 @@
 package java.lang;
 
+import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
+
 /**
  * Finds an object's box by its identity. Reading takes no lock: a table is only ever added to, and
  * is replaced whole when it is swept.
@@ -7,7 +10,12 @@ package java.lang;
 final class PickglassBoxes {
   private static final int LEAST = 1 << 10;
 
-  private static volatile PickglassBox[] table = new PickglassBox[LEAST];
+  /**
+   * Not volatile, so that the JIT may keep it across a loop. A thread that is entitled to see a box
+   * has synchronized with its maker, and so sees a table that holds it.
+   */
+  private static PickglassBox[] table = new PickglassBox[LEAST];
+
   private static int count;
 
   /** The bytes of labels that boxes hold, dead ones too until the next sweep. */
@@ -20,12 +28,21 @@ final class PickglassBoxes {
 
   /** Null if the object has none. */
   static PickglassBox find(Object object) {
-    if (object == null || PickglassHeaders.isUnhashed(object)) {
+    int hash = object == null ? 0 : PickglassHeaders.existingHash(object);
+    if (hash == 0) {
       return null;
     }
+    // The first try stands apart, since a loop in every array access would cost each a safepoint.
     PickglassBox[] boxes = table;
-    int hash = System.identityHashCode(object);
-    for (int slot = hash; ; slot++) {
+    PickglassBox box = boxes[hash & (boxes.length - 1)];
+    return box == null || box.hash == hash && box.get() == object
+        ? box
+        : search(boxes, object, hash);
+  }
+
+  @DontInline
+  private static PickglassBox search(PickglassBox[] boxes, Object object, int hash) {
+    for (int slot = hash + 1; ; slot++) {
       PickglassBox box = boxes[slot & (boxes.length - 1)];
       if (box == null || box.hash == hash && box.get() == object) {
         return box;
@@ -85,6 +102,7 @@ final class PickglassBoxes {
         liveWeight += box.weight();
       }
     }
+    Unsafe.getUnsafe().storeFence();
     table = swept;
     count = live;
     weight = liveWeight;

@@ -19,7 +19,7 @@ final class PickglassCallbacks {
     frame.direct = call.model == PickglassModel.LAMBDA && isOpen(call) && parameters < call.count;
     if (frame.direct) {
       // The operand before the parameters is the lambda or, for an unbound reference, the receiver.
-      frame.pc = union(call.callPc, call.labels[parameters]);
+      frame.pc = call.labels[parameters];
       return;
     }
     frame.parameters = parameters;
@@ -39,7 +39,7 @@ final class PickglassCallbacks {
     frame.self = self == null ? 0 : Math.max(0, known(call, self));
     boolean hasSubject =
         call.flow() != PickglassModel.IGNORE && PickglassModel.message(call.model) != 0;
-    int pc = union(call.callPc, hasSubject ? call.label(0) : 0, frame.self);
+    int pc = union(call.callPc(), hasSubject ? call.label(0) : 0, frame.self);
     frame.pc = call.pool == null ? pc : union(pc, call.pool.shape);
   }
 

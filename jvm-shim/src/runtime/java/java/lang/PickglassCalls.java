@@ -1,7 +1,5 @@
 package java.lang;
 
-import static java.lang.PickglassLabels.union;
-
 import java.util.Arrays;
 
 /**
@@ -147,7 +145,7 @@ public final class PickglassCalls {
     frame.state = 0;
     frame.result = 0;
     frame.count = count;
-    frame.callPc = union(frame.pc, pc);
+    frame.localPc = pc;
   }
 
   private static void choose(Object receiver, PickglassFrame frame, boolean inherited) {

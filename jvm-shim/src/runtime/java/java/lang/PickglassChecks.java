@@ -23,7 +23,7 @@ public final class PickglassChecks {
 
   /** A value reaches an assertion. What decided that the assertion ran counts, approximately. */
   public static void check(int label, int pc, PickglassFrame frame, int assertion) {
-    tell(frame.context, union(label, coarse(union(pc, frame.pc))), assertion);
+    tell(frame.context, union(label, coarse(union(pc, frame.wholePc()))), assertion);
   }
 
   /** Names the place of the assertion that is being called. */
@@ -35,7 +35,7 @@ public final class PickglassChecks {
   public static void guard(int label, PickglassFrame frame) {
     PickglassFrame watcher = frame.context.watcher;
     if (watcher != null) {
-      watcher.survived = union(watcher.survived, label, frame.pc);
+      watcher.survived = union(watcher.survived, label, frame.wholePc());
     }
   }
 
@@ -65,7 +65,7 @@ public final class PickglassChecks {
         label = union(label, frame.label(position), read(frame, position));
       }
     }
-    tell(frame.context, union(label, coarse(frame.callPc)), frame.assertion);
+    tell(frame.context, union(label, coarse(frame.callPc())), frame.assertion);
   }
 
   /** Follows a call that begins or continues a fluent assertion, and checks nothing yet. */

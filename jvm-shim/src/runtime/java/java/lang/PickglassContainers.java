@@ -80,7 +80,7 @@ final class PickglassContainers {
     }
     PickglassBox box = PickglassBoxes.find(container);
     if (flow == PickglassModel.REMOVE || flow == PickglassModel.CLEAR) {
-      box = box == null && frame.callPc != 0 ? PickglassBoxes.obtain(container) : box;
+      box = box == null && frame.callPc() != 0 ? PickglassBoxes.obtain(container) : box;
     }
     // Only the key or index counts among the operands, not what is stored or given as a default.
     boolean isStored = flow <= PickglassModel.INSERT || flow == PickglassModel.SET && frame.count == 2;
@@ -188,7 +188,7 @@ final class PickglassContainers {
   }
 
   private static void add(PickglassFrame frame, Object container, int index) {
-    int control = union(frame.callPc, frame.label(0));
+    int control = union(frame.callPc(), frame.label(0));
     int label = union(frame.labelsFrom(1), control);
     PickglassBox box = PickglassBoxes.obtain(container, label);
     if (box == null) {
@@ -211,7 +211,7 @@ final class PickglassContainers {
   }
 
   private static void set(PickglassFrame frame, Object container) {
-    int label = union(frame.labelsFrom(0), frame.callPc);
+    int label = union(frame.labelsFrom(0), frame.callPc());
     if (PickglassKinds.nature(container) == PickglassKind.ARRAY) {
       PickglassArrays.store(container, frame.number(1), label);
       return;
@@ -230,7 +230,7 @@ final class PickglassContainers {
     PickglassBox owner = box.owner();
     int label = element(box, value, place(box, index));
     int count = count(owner.get());
-    owner.shape = union(owner.shape, frame.callPc);
+    owner.shape = union(owner.shape, frame.callPc());
     if (owner.table != null && index != count && (index != 0 || box != owner)) {
       owner.table.shuffled = true;
     } else if (owner.table != null && index == 0 && value != null) {
@@ -246,7 +246,7 @@ final class PickglassContainers {
     PickglassBox owner = box.owner();
     boolean isMap = frame.object(0) instanceof Map;
     int found = search(box, frame.object(1));
-    owner.shape = union(owner.shape, frame.callPc, frame.count > 1 ? frame.label(1) : 0);
+    owner.shape = union(owner.shape, frame.callPc(), frame.count > 1 ? frame.label(1) : 0);
     if (owner.table != null && !owner.table.isMap) {
       owner.table.shuffled = true;
     }
@@ -266,7 +266,7 @@ final class PickglassContainers {
       return reorder(frame, owner);
     }
     owner.whole = 0;
-    owner.shape = frame.callPc;
+    owner.shape = frame.callPc();
     if (owner.table != null) {
       owner.table.clear();
     }
@@ -275,7 +275,7 @@ final class PickglassContainers {
 
   /** Elements have moved or gone, as the other operands and any callbacks decided. */
   private static int reorder(PickglassFrame frame, PickglassBox owner) {
-    int cause = union(frame.result, frame.callPc, PickglassContents.ofOperands(frame, 1));
+    int cause = union(frame.result, frame.callPc(), PickglassContents.ofOperands(frame, 1));
     owner.shape = union(owner.shape, coarse(cause));
     owner.mix(coarse(cause));
     if (owner.table != null) {

@@ -55,7 +55,7 @@ final class PickglassCopies {
   }
 
   private static int arrayCopy(PickglassFrame frame) {
-    int extra = union(frame.labelsFrom(0), frame.callPc);
+    int extra = union(frame.labelsFrom(0), frame.callPc());
     if (frame.count != 5) {
       return PickglassSummaries.absorb(frame);
     }
@@ -78,7 +78,7 @@ final class PickglassCopies {
     }
     boolean isPart = frame.count == 4;
     int to = isPart ? frame.number(2) : Array.getLength(array);
-    int label = union(frame.labelsFrom(0), frame.callPc, frame.result);
+    int label = union(frame.labelsFrom(0), frame.callPc(), frame.result);
     PickglassArrays.fill(array, isPart ? frame.number(1) : 0, to, label);
     return 0;
   }
@@ -86,7 +86,7 @@ final class PickglassCopies {
   private static int addAll(PickglassFrame frame) {
     Object target = frame.object(0);
     Object source = frame.object(frame.count - 1);
-    int extra = union(frame.labelsFrom(0), frame.callPc, coarse(frame.result));
+    int extra = union(frame.labelsFrom(0), frame.callPc(), coarse(frame.result));
     if (extra == 0 && PickglassBoxes.find(source) == null) {
       return 0;
     }

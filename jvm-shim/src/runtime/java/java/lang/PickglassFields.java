@@ -104,7 +104,7 @@ public final class PickglassFields extends ClassValue<Map<String, Long>> {
     if (frame.tag != PickglassFrame.NO_CALL && (frame.state & PickglassFrame.ANSWERED) == 0) {
       int operands = frame.labelsFrom(0);
       label = frame.object(0) == field ? operands : coarse(union(operands, frame.result));
-      label = union(label, frame.callPc);
+      label = union(label, frame.callPc());
     }
     if (isStatic(field)) {
       putStatic(label, (int) location);

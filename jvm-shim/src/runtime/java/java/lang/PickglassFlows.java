@@ -20,7 +20,7 @@ final class PickglassFlows {
     int flow = frame.flow();
     switch (flow) {
       case PickglassModel.STORE -> store(frame);
-      case PickglassModel.UPDATE -> update(frame, union(given(frame), frame.callPc));
+      case PickglassModel.UPDATE -> update(frame, union(given(frame), frame.callPc()));
       case PickglassModel.ASYNC -> offer(frame);
       case PickglassModel.EACH, PickglassModel.COLLECT -> PickglassStreams.start(frame);
       default -> {
@@ -57,10 +57,10 @@ final class PickglassFlows {
     }
     Object first = frame.object(0);
     if (flow >= PickglassModel.STREAM) {
-      return union(frame.labelsFrom(0), frame.callPc, PickglassContainers.size(first));
+      return union(frame.labelsFrom(0), frame.callPc(), PickglassContainers.size(first));
     }
     int vague = coarse(union(PickglassContents.shallow(first), frame.result));
-    return union(frame.labelsFrom(0), frame.callPc, vague);
+    return union(frame.labelsFrom(0), frame.callPc(), vague);
   }
 
   private static int result(PickglassFrame frame, Object value) {
@@ -142,7 +142,7 @@ final class PickglassFlows {
   }
 
   private static void store(PickglassFrame frame) {
-    int label = union(frame.labelsFrom(1), frame.callPc, frame.label(0));
+    int label = union(frame.labelsFrom(1), frame.callPc(), frame.label(0));
     Object cell = frame.object(0);
     PickglassBox box = PickglassBoxes.obtain(cell, label);
     if (box != null) {
@@ -173,7 +173,7 @@ final class PickglassFlows {
   }
 
   private static int truncate(PickglassFrame frame) {
-    int label = union(frame.labelsFrom(1), frame.callPc);
+    int label = union(frame.labelsFrom(1), frame.callPc());
     Object target = frame.object(0);
     PickglassBox box = PickglassBoxes.obtain(target, label);
     if (box != null) {

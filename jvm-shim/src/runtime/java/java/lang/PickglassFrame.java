@@ -43,7 +43,10 @@ public final class PickglassFrame {
 
   PickglassFrame callee;
 
-  /** What decided that this method ran, its receiver included. */
+  /**
+   * What decided that this method ran, its receiver included. In a direct call the caller's part is
+   * missing until {@link PickglassTaint#inherit}, which a method that only computes never needs.
+   */
   int pc;
 
   /** Whether the caller's operands are this method's. If not, it is a callback. */
@@ -66,7 +69,10 @@ public final class PickglassFrame {
 
   int model;
   int state;
-  int callPc;
+
+  /** What decided, in this method, to make the call. */
+  int localPc;
+
   int count;
   int assertion;
 
@@ -110,6 +116,16 @@ public final class PickglassFrame {
       all = union(all, labels[index]);
     }
     return all;
+  }
+
+  /** The {@link #pc} with the caller's part. */
+  int wholePc() {
+    return direct ? union(caller.callPc(), pc) : pc;
+  }
+
+  /** All that decided to make the call. */
+  int callPc() {
+    return union(pc, localPc);
   }
 
   boolean isOnPlainObject() {

@@ -19,22 +19,27 @@ final class PickglassHeaders {
 
   private static final int TRIALS = 4;
 
-  private static final long MASK = findMask();
+  /** Where the hash begins, or zero. */
+  private static final int SHIFT = findShift();
 
   private PickglassHeaders() {}
 
-  static boolean isUnhashed(Object object) {
-    return MASK != 0 && (UNSAFE.getLong(object, 0L) & MASK) == UNLOCKED;
+  /** The object's identity hash, which HotSpot never makes zero, or zero if it has none yet. */
+  static int existingHash(Object object) {
+    long header = SHIFT == 0 ? 0 : UNSAFE.getLong(object, 0L);
+    return (header & STATE) == UNLOCKED
+        ? (int) (header >>> SHIFT) & Integer.MAX_VALUE
+        : System.identityHashCode(object);
   }
 
-  private static long findMask() {
+  private static int findShift() {
     for (int shift = Long.bitCount(STATE); shift <= Integer.SIZE; shift++) {
       int passed = 0;
       while (passed < TRIALS && holdsHashAt(shift)) {
         passed++;
       }
       if (passed == TRIALS) {
-        return (long) Integer.MAX_VALUE << shift | STATE;
+        return shift;
       }
     }
     return 0;

@@ -19,8 +19,8 @@ public final class PickglassLabels {
   private static final int SLOT_BITS = 16;
 
   /**
-   * From the low bits up: the result, the bits of the first operand that the slot does not imply,
-   * and the second operand. An entry is one word, so threads that race cannot mix two.
+   * An entry is one word, so threads that race cannot mix two: both operands from the top down, XOR
+   * the result. The result covers only bits of the first operand that the slot implies.
    */
   private static final long[] CACHE = new long[1 << SLOT_BITS];
 
@@ -61,8 +61,8 @@ public final class PickglassLabels {
 
   private static int cached(int one, int other) {
     int slot = ((other * 0x9E3779B1 >>> SLOT_BITS) ^ one) & (CACHE.length - 1);
-    long key = (long) other << (BITS - SLOT_BITS) | one >>> SLOT_BITS;
-    long rest = CACHE[slot] ^ key << BITS;
+    long key = (long) other << Long.SIZE - BITS | (long) one << Long.SIZE - 2 * BITS;
+    long rest = CACHE[slot] ^ key;
     // In a loop the first mostly holds the second already. As a branch, that need not wait for the
     // cache, where a chain of unions would wait for each in turn.
     if (rest == one) {
@@ -75,7 +75,7 @@ public final class PickglassLabels {
   private static int ask(int one, int other, int slot, long key) {
     PickglassTaintCore core = PickglassTaint.core;
     int label = other == COARSE ? core.coarse(one) : core.union(one, other);
-    CACHE[slot] = key << BITS | label;
+    CACHE[slot] = key ^ label;
     return label;
   }
 }

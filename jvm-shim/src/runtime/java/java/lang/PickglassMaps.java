@@ -72,7 +72,7 @@ final class PickglassMaps {
   }
 
   private static void store(PickglassFrame frame, Object map, Object value, int valueLabel) {
-    int control = union(frame.callPc, frame.label(0));
+    int control = union(frame.callPc(), frame.label(0));
     int keyLabel = union(frame.label(1), control);
     int label = union(valueLabel, control);
     PickglassBox box = PickglassBoxes.obtain(map, union(label, keyLabel));

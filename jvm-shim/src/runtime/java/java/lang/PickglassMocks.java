@@ -26,7 +26,7 @@ public final class PickglassMocks {
       Object[] arguments = (Object[]) PickglassHooks.get(invocation, "getRawArguments");
       boolean isOwn = arguments.length == call.count - 1;
       PickglassBox box = PickglassBoxes.obtain(invocation);
-      box.shape = union(call.callPc, call.label(0));
+      box.shape = union(call.callPc(), call.label(0));
       int[] labels = new int[arguments.length];
       for (int index = 0; index < labels.length; index++) {
         int label = isOwn ? call.label(index + 1) : coarse(call.labelsFrom(0));

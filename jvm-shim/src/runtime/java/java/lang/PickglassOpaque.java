@@ -33,10 +33,10 @@ public final class PickglassOpaque {
     frame.model = PickglassModel.OPAQUE;
     frame.state = 0;
     frame.count = 0;
-    frame.callPc = 0;
+    frame.localPc = 0;
     frame.assertion = 0;
     if (isCalled && caller.model != PickglassModel.OPAQUE) {
-      PickglassChecks.lose(frame.context, caller.callPc);
+      PickglassChecks.lose(frame.context, caller.callPc());
       for (int position = 0; position < caller.count; position++) {
         PickglassChecks.lose(frame.context, caller.label(position));
       }

@@ -94,11 +94,11 @@ final class PickglassStreams {
     }
     if (box != null && box.view == PickglassBox.BOUND) {
       PickglassBox owner = box.owner();
-      int given = union(frame.labelsFrom(1), frame.callPc);
+      int given = union(frame.labelsFrom(1), frame.callPc());
       if (frame.count > 1 && isContainer(owner.get())) {
         Object element = frame.object(frame.count - 1);
         owner.obtainTable().put(fingerprint(element), NOWHERE, coarse(given));
-        owner.shape = union(owner.shape, frame.callPc);
+        owner.shape = union(owner.shape, frame.callPc());
       } else if (frame.count > 1) {
         owner.mix(coarse(given));
       }
@@ -152,7 +152,7 @@ final class PickglassStreams {
     for (int position = 1; position < frame.count; position++) {
       PickglassBox box = PickglassBoxes.find(frame.object(position));
       if (box != null && box.view == PickglassBox.BOUND) {
-        receive(box.owner(), pool, union(label, frame.callPc));
+        receive(box.owner(), pool, union(label, frame.callPc()));
       }
     }
     boolean isSeen = frame.count == 1 || (frame.state & PickglassFrame.CALLED_BACK) != 0;

@@ -27,7 +27,7 @@ final class PickglassSummaries {
   static int absorb(PickglassFrame frame) {
     int given = given(frame);
     int label = coarse(union(frame.label(0), inside(frame, 0), given));
-    change(frame.object(0), coarse(union(given, frame.callPc)));
+    change(frame.object(0), coarse(union(given, frame.callPc())));
     fillBuffers(frame, label);
     return label;
   }

@@ -1,7 +1,5 @@
 package java.lang;
 
-import static java.lang.PickglassLabels.union;
-
 import jdk.internal.misc.Unsafe;
 
 /** Starts state coverage's runtime, and follows methods as they begin and return. Not an API. */
@@ -45,7 +43,7 @@ public final class PickglassTaint {
     PickglassFrame caller = frame.caller;
     if (caller.tag == tag && caller.model == PickglassModel.DIRECT) {
       frame.direct = true;
-      frame.pc = caller.callPc;
+      frame.pc = 0;
     } else {
       PickglassCallbacks.enter(frame, null, tag, parameters);
     }
@@ -59,7 +57,7 @@ public final class PickglassTaint {
     PickglassFrame caller = frame.caller;
     if (caller.tag == tag && caller.model == PickglassModel.DIRECT) {
       frame.direct = true;
-      frame.pc = union(caller.callPc, caller.labels[parameters]);
+      frame.pc = caller.labels[parameters];
     } else {
       PickglassCallbacks.enter(frame, self, tag, parameters);
     }
@@ -72,6 +70,11 @@ public final class PickglassTaint {
     PickglassFrame frame = enter(tag, parameters);
     frame.unguarded = true;
     return frame;
+  }
+
+  /** The method that has just begun may store a value or make a call. */
+  public static void inherit(PickglassFrame frame) {
+    frame.pc = frame.wholePc();
   }
 
   /** A constructor is past {@code super()}, so it will say if an exception leaves it. */
