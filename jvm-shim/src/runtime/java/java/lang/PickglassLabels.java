@@ -2,6 +2,7 @@ package java.lang;
 
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * Labels. Not an API.
@@ -30,11 +31,9 @@ public final class PickglassLabels {
   private PickglassLabels() {}
 
   /** The label of all that both hold. */
+  @ForceInline
   public static int union(int one, int other) {
-    if (other == 0 || one == other) {
-      return one;
-    }
-    return one == 0 ? other : cached(one, other);
+    return other == 0 || one == other ? one : cached(one, other);
   }
 
   /** Marks an output as executed, and adds it to the label of its value. */
@@ -42,7 +41,7 @@ public final class PickglassLabels {
     if (UNSAFE.getByte(null, EXECUTED + output) < frame.nearness) {
       UNSAFE.putByte(null, EXECUTED + output, frame.nearness);
     }
-    return label == 0 ? output : cached(label, output);
+    return cached(label, output);
   }
 
   /** Adds to the label of a value that outlives its method what decided that the method ran. */
@@ -59,22 +58,18 @@ public final class PickglassLabels {
     return label == 0 ? 0 : cached(label, COARSE);
   }
 
+  /** Each further test of a special case here would cost more in jumps than it saves. */
   private static int cached(int one, int other) {
     int slot = ((other * 0x9E3779B1 >>> SLOT_BITS) ^ one) & (CACHE.length - 1);
     long key = (long) other << Long.SIZE - BITS | (long) one << Long.SIZE - 2 * BITS;
     long rest = CACHE[slot] ^ key;
-    // In a loop the first mostly holds the second already. As a branch, that need not wait for the
-    // cache, where a chain of unions would wait for each in turn.
-    if (rest == one) {
-      return one;
-    }
     return rest >>> BITS == 0 ? (int) rest : ask(one, other, slot, key);
   }
 
   @DontInline
   private static int ask(int one, int other, int slot, long key) {
     PickglassTaintCore core = PickglassTaint.core;
-    int label = other == COARSE ? core.coarse(one) : core.union(one, other);
+    int label = one == 0 ? other : other == COARSE ? core.coarse(one) : core.union(one, other);
     CACHE[slot] = key ^ label;
     return label;
   }
