@@ -154,7 +154,10 @@ impl TaintHits {
             }
         }
 
-        for output in refused.iter().filter_map(|(number, _)| tracer.output(number)) {
+        for output in refused
+            .iter()
+            .filter_map(|(number, _)| tracer.output(number))
+        {
             let why = Loss::Repetition;
             hits.push(self.point(Point::Lost { output, why }, record));
         }

@@ -61,9 +61,13 @@ pub fn keeps_builder(method: &str) -> bool {
 /// The locals, parameters apart, that some instruction gives a builder as soon as it is made.
 fn builder_locals(method: &Method, code: &Code) -> Result<Vec<u16>, Obstacle> {
     let parameters = method.parsed_descriptor()?.parameters();
-    let first = parameters.map(|it| it.slots()).sum::<u16>() + u16::from(!method.access().is_static());
+    let first =
+        parameters.map(|it| it.slots()).sum::<u16>() + u16::from(!method.access().is_static());
     let slots = code.instructions.windows(2).filter_map(|pair| match *pair {
-        [Instruction::Invoke { index, .. }, Instruction::Store { slot, .. }] if slot >= first => {
+        [
+            Instruction::Invoke { index, .. },
+            Instruction::Store { slot, .. },
+        ] if slot >= first => {
             let member = method.pool().member(index).ok()?;
             (member.name == "<init>" && is_builder(member.owner)).then_some(slot)
         }
@@ -245,7 +249,8 @@ impl<'a> Origins<'a> {
     ) -> Result<(), Obstacle> {
         if let Some(known) = &self.entries[block.as_usize()] {
             let merged = known.iter().zip(stack).filter(|(known, new)| known != new);
-            merged.for_each(|(known, new)| [known, new].into_iter().for_each(|it| self.escape(*it)));
+            merged
+                .for_each(|(known, new)| [known, new].into_iter().for_each(|it| self.escape(*it)));
         }
         match &mut self.entries[block.as_usize()] {
             Some(known) if known.len() != stack.len() => return Err(Obstacle::Unbalanced),

@@ -191,7 +191,8 @@ final class PickglassCallbacks {
       case PickglassModel.ASYNC, PickglassModel.AWAIT -> PickglassHandoffs.anything();
       case PickglassModel.DIRECT -> coarse(union(call.labelsFrom(0), call.result));
       default -> {
-        int inside = call.pool == null ? PickglassContents.shallow(call.object(0)) : call.pool.anything();
+        int inside =
+            call.pool == null ? PickglassContents.shallow(call.object(0)) : call.pool.anything();
         yield union(call.label(0), coarse(union(call.labelsFrom(1), inside, call.result)));
       }
     };

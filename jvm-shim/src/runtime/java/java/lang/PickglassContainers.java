@@ -76,19 +76,24 @@ final class PickglassContainers {
     }
     if (flow == PickglassModel.ELEMENT && frame.count == 1 && frame.result != 0) {
       // A holder has asked a callback for its first value.
-      PickglassBoxes.obtain(container).owner().obtainTable().put(fingerprint(value), 0, frame.result);
+      PickglassBoxes.obtain(container)
+          .owner()
+          .obtainTable()
+          .put(fingerprint(value), 0, frame.result);
     }
     PickglassBox box = PickglassBoxes.find(container);
     if (flow == PickglassModel.REMOVE || flow == PickglassModel.CLEAR) {
       box = box == null && frame.callPc() != 0 ? PickglassBoxes.obtain(container) : box;
     }
     // Only the key or index counts among the operands, not what is stored or given as a default.
-    boolean isStored = flow <= PickglassModel.INSERT || flow == PickglassModel.SET && frame.count == 2;
+    boolean isStored =
+        flow <= PickglassModel.INSERT || flow == PickglassModel.SET && frame.count == 2;
     int asked = isStored ? 0 : frame.label(1);
     if (flow == PickglassModel.ELEMENT && frame.count == 3 && value == frame.object(2)) {
       asked = union(asked, frame.label(2));
     }
-    int label = union(frame.label(0), asked, isForwarded(frame) ? frame.result : coarse(frame.result));
+    int label =
+        union(frame.label(0), asked, isForwarded(frame) ? frame.result : coarse(frame.result));
     return box == null ? label : union(label, read(frame, box, value));
   }
 
@@ -160,7 +165,8 @@ final class PickglassContainers {
 
   /** The place that the call's second operand names. */
   private static int asked(PickglassFrame frame, PickglassBox box) {
-    if (frame.count == 1 || frame.flow() == PickglassModel.SET && !PickglassModel.isIndexed(frame.model)) {
+    if (frame.count == 1
+        || frame.flow() == PickglassModel.SET && !PickglassModel.isIndexed(frame.model)) {
       return box.view == PickglassBox.SAME ? 0 : NOWHERE;
     }
     return PickglassModel.isIndexed(frame.model)
@@ -288,7 +294,8 @@ final class PickglassContainers {
     int flow = frame.flow();
     // An iterator is used at once, but other views may show elements that are yet to come.
     boolean isLasting = flow != PickglassModel.ITERATE && container != null;
-    PickglassBox box = isLasting ? PickglassBoxes.obtain(container) : PickglassBoxes.find(container);
+    PickglassBox box =
+        isLasting ? PickglassBoxes.obtain(container) : PickglassBoxes.find(container);
     if (box != null && view != null && view != container) {
       byte how =
           switch (flow) {

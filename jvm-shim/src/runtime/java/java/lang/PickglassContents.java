@@ -69,7 +69,8 @@ final class PickglassContents {
 
   static int range(PickglassFrame frame, int position) {
     int offset = frame.number(position + 1);
-    return PickglassArrays.range(frame.object(position), offset, offset + frame.number(position + 2));
+    return PickglassArrays.range(
+        frame.object(position), offset, offset + frame.number(position + 2));
   }
 
   private int of(Object object, int depth) {

@@ -93,8 +93,7 @@ final class PickglassCopies {
     PickglassBox box = PickglassBoxes.obtain(target);
     int count = PickglassContainers.count(source);
     boolean wasEmpty = count >= 0 && count == PickglassContainers.count(target);
-    boolean isAlike =
-        target instanceof Map || wasEmpty && PickglassContainers.isOrdered(target);
+    boolean isAlike = target instanceof Map || wasEmpty && PickglassContainers.isOrdered(target);
     pour(source, box.owner(), isAlike && box.view == PickglassBox.SAME, extra);
     box.owner().shape = union(box.owner().shape, extra);
     return box.owner().shape;
@@ -156,7 +155,11 @@ final class PickglassCopies {
       PickglassElements table = PickglassBoxes.obtain(map).obtainTable();
       for (int key = first; key + 1 < frame.count; key += 2) {
         PickglassMaps.put(
-            table, frame.object(key), frame.label(key), frame.object(key + 1), frame.label(key + 1));
+            table,
+            frame.object(key),
+            frame.label(key),
+            frame.object(key + 1),
+            frame.label(key + 1));
       }
     }
     return (frame.count - first) % 2 == 0 ? 0 : PickglassSummaries.summary(frame, null);

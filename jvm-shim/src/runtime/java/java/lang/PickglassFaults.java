@@ -46,7 +46,10 @@ public final class PickglassFaults {
         // An assertion or assumption on plain values throws with no call on record, too.
         boolean isRefusal =
             exception instanceof RuntimeException && exception.getClass().getClassLoader0() == null;
-        int cause = isCalling ? PickglassFlows.threw(frame) : isRefusal ? union(risk, pc, frame.wholePc()) : 0;
+        int cause =
+            isCalling
+                ? PickglassFlows.threw(frame)
+                : isRefusal ? union(risk, pc, frame.wholePc()) : 0;
         label = union(label, cause);
         remember(exception, label);
       }

@@ -25,7 +25,9 @@ final class PickglassHandoffs {
     if (stream != null && value == null) {
       stream.mix(coarse(label));
     } else if (stream != null) {
-      stream.obtainTable().put(PickglassElements.fingerprint(value), PickglassElements.NOWHERE, label);
+      stream
+          .obtainTable()
+          .put(PickglassElements.fingerprint(value), PickglassElements.NOWHERE, label);
     }
     if (value != null) {
       current().putLatest(PickglassElements.fingerprint(value), label);

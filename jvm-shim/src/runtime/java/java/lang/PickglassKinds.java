@@ -62,7 +62,9 @@ final class PickglassKinds extends ClassValue<PickglassKind> {
   static int model(Object receiver, PickglassKind kind, int tag, boolean inherited) {
     long key = (long) kind.number << 25 | tag << 1 | (inherited ? 1 : 0);
     long entry = MODELS[slot(key)];
-    return entry >>> MODEL_BITS == key ? (char) entry : ask(receiver.getClass(), kind, tag, inherited);
+    return entry >>> MODEL_BITS == key
+        ? (char) entry
+        : ask(receiver.getClass(), kind, tag, inherited);
   }
 
   private static int slot(long key) {

@@ -8,7 +8,9 @@ public final class PickglassOpaque {
   /** The tag of a call that names no probed method. */
   private static final int UNNAMED = -1;
 
-  /** In each test, a method's objects are gone through on this many calls, then ever more rarely. */
+  /**
+   * In each test, a method's objects are gone through on this many calls, then ever more rarely.
+   */
   private static final int ALWAYS = 64;
 
   /** The same for the objects that are returned to it in one call. */

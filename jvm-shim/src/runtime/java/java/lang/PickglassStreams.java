@@ -82,7 +82,8 @@ final class PickglassStreams {
     }
     for (int index = 0; index < elements.length; index++) {
       int place = isPlaced && from.table != null ? from.table.at(index) : NOWHERE;
-      PickglassArrays.store(array, index, PickglassContainers.element(from, elements[index], place));
+      PickglassArrays.store(
+          array, index, PickglassContainers.element(from, elements[index], place));
     }
   }
 

@@ -5,7 +5,9 @@ import static java.lang.PickglassLabels.union;
 
 import java.lang.reflect.Array;
 
-/** The coarse summary of a call that has no model: all that goes in may affect all that comes out. */
+/**
+ * The coarse summary of a call that has no model: all that goes in may affect all that comes out.
+ */
 final class PickglassSummaries {
   private PickglassSummaries() {}
 
