@@ -193,7 +193,7 @@ fn an_unreadable_class_reaches_the_jvm_unchanged() {
     let recorded = Recorded::read(&scratch);
     assert_eq!(
         unmeasured(&recorded),
-        ["dataflow app/Cut.*", "lines app/Cut.*"]
+        ["dataflow app/Cut.*", "lines app/Cut.*", "state app/Cut.*"]
     );
     assert_eq!(recorded.pairs(), ["main <- Default"]);
     assert!(
@@ -219,11 +219,21 @@ fn a_method_with_no_room_for_probes_is_left_alone() {
         "n++;".repeat(6553)
     );
     scratch.main_source("app/Large.java", &source).javac(&[]);
-    assert_eq!(scratch.run_main("app.Large").output(), "3");
+    let ran = scratch.run_main("app.Large");
+    assert_eq!(ran.stdout, "3");
+    // Not even the few bytes fit that would report the values which enter it.
+    assert!(
+        (ran.stderr).starts_with("warning: Pickglass cannot follow app.Large.large"),
+        "{ran}"
+    );
     let recorded = Recorded::read(&scratch);
     assert_eq!(
         unmeasured(&recorded),
-        ["dataflow app/Large.large", "lines app/Large.large"]
+        [
+            "dataflow app/Large.large",
+            "lines app/Large.large",
+            "state app/Large.large"
+        ]
     );
     assert_eq!(
         recorded.definitions_seen()["read"],
@@ -263,7 +273,11 @@ fn a_class_that_loaded_before_the_agent_is_unmeasured() {
     );
     assert_eq!(
         unmeasured(&Recorded::read(&scratch)),
-        ["dataflow app/Hello.*", "lines app/Hello.*"]
+        [
+            "dataflow app/Hello.*",
+            "lines app/Hello.*",
+            "state app/Hello.*"
+        ]
     );
 }
 
@@ -281,11 +295,14 @@ fn no_shadows_are_added_where_they_cannot_be_hidden() {
             System.err.print("fields: " + app.Hello.class.getDeclaredFields().length)));"#;
     let said = complaint(&mut after_another_agent(&mut scratch, spoil_the_patch));
     assert!(
-        said.starts_with("warning: def-use coverage is not measured"),
+        said.starts_with("warning: def-use and state coverage are not measured"),
         "{said}"
     );
     assert!(said.ends_with("fields: 1"), "{said}");
     let recorded = Recorded::read(&scratch);
-    assert_eq!(unmeasured(&recorded), ["dataflow app/Hello.*"]);
+    assert_eq!(
+        unmeasured(&recorded),
+        ["dataflow app/Hello.*", "state app/Hello.*"]
+    );
     assert_eq!(recorded.all_methods(), ["<init>", "main"]);
 }

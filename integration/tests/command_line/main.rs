@@ -194,11 +194,11 @@ fn check_names_each_failure_with_its_figures() {
 
     project.file(
         "pickglass.toml",
-        "analyses = ['lines']\n[check]\ndataflow.all = 0\nstate.all = 0",
+        "analyses = ['lines']\n[check]\ndataflow.all = 0\nadvice.all = 0",
     );
     let unmeasured = [
         "`dataflow.all` has a threshold, but was not measured",
-        "does not have the analysis `state`",
+        "does not have the analysis `advice`",
         "pickglass.toml:4",
     ];
     assert_ends(&project.pickglass("check"), 1, &unmeasured);
@@ -321,7 +321,7 @@ fn an_unreadable_class_is_unmeasured_and_check_limits_that() {
         .collect();
     assert_eq!(
         items,
-        ["dataflow", "lines"].map(|analysis| json!([
+        ["dataflow", "lines", "state"].map(|analysis| json!([
             analysis,
             "farm.Silo",
             "src/main/java/farm/Silo.java"
@@ -392,11 +392,14 @@ fn sources_are_found_by_package_in_their_encoding_or_said_to_be_missing() {
 fn settings_that_change_after_the_run_never_make_false_misses() {
     let mut project = farm();
     project.property("analyses", "lines").run_main("farm.Demo");
-    project.property("analyses", "lines,dataflow,state");
+    project.property("analyses", "lines,dataflow,contracts");
     assert_ends(
         &project.pickglass("report"),
         0,
-        &["the tests ran without `dataflow`", "does not have: state"],
+        &[
+            "the tests ran without `dataflow`",
+            "does not have: contracts",
+        ],
     );
     assert_eq!(
         Report::read(&project.project.output).json.get("dataflow"),

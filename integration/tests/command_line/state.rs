@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{assert_ends, assert_fits_schema, score};
 
 const ORDER: &str = "package shop;
-public class Order {
+public class Order { public Order() {}
   private int total;
   private int discount;
   public void add(int cents) { total += cents; }
