@@ -250,7 +250,7 @@ impl Entry {
         let text = self.string()?;
         choices
             .iter()
-            .position(|choice| *choice == text)
+            .position(|choice| choice.eq_ignore_ascii_case(text))
             .ok_or_else(|| {
                 let message =
                     Message::error(format!("unknown {what} `{text}`")).at(self.origin.excerpt(""));

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::jdk::SHORT_RUN;
 use crate::versions::{ASPECTJ_RUNTIME, ASPECTJ_TOOLS};
 use crate::{Jdk, jdk, join_paths, maven};
-
-// A compiler of a few files ends before the optimising JIT compiler has earned its cost.
-const SHORT_RUN: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// The default JDK's [`Jdk::javac`].
 pub fn javac(output: &Path, classpath: &[PathBuf]) -> Command {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use crate::jdk::SHORT_RUN;
 use crate::versions::{GRADLE, GradleRelease, OLDER_GRADLE};
 use crate::{cache, capture, conda, jdk, run, unzip};
 
@@ -44,7 +45,10 @@ impl Gradle {
             _ => jdk().home.clone(),
         };
         let mut command = Command::new(&self.launcher);
-        command.arg("--console=plain").env("JAVA_HOME", home);
+        command
+            .arg("--console=plain")
+            .arg(format!("-Dorg.gradle.jvmargs={}", SHORT_RUN.join(" ")))
+            .env("JAVA_HOME", home);
         command
     }
 }

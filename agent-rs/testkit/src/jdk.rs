@@ -9,6 +9,11 @@ use std::sync::LazyLock;
 use crate::versions::JAVA_RELEASES;
 use crate::{cache, conda, files_under, run};
 
+/// Keeps a short-lived JVM from spending its time in the optimising compiler.
+pub const QUICK: &str = "-XX:TieredStopAtLevel=1";
+
+pub(crate) const SHORT_RUN: [&str; 2] = [QUICK, "-XX:+UseSerialGC"];
+
 /// An installed JDK.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jdk {

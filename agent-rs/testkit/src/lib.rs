@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub use command::{Finished, capture, run};
 pub use compile::{ajc, javac};
 pub use files::{files_under, join_paths, unzip, write_file};
-pub use jdk::{Jdk, jdk, jdks};
+pub use jdk::{Jdk, QUICK, jdk, jdks};
 
 /// The environment variable by which `cargo xtask test --full` asks for the wide matrices.
 pub const FULL_VARIABLE: &str = "PICKGLASS_TEST_FULL";

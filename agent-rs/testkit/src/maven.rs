@@ -8,14 +8,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::versions::MAVEN_DEPENDENCY_PLUGIN;
-use crate::{cache, jdk, run, unzip, write_file};
+use crate::{QUICK, cache, jdk, run, unzip, write_file};
 
 /// `mvn` in batch mode, on the default JDK.
 pub fn command() -> Command {
     let mvn = which::which("mvn").expect("Maven is needed: put `mvn` on the PATH");
+    let own_options = std::env::var("MAVEN_OPTS").unwrap_or_default();
     let mut command = Command::new(mvn);
     command
         .args(["--batch-mode", "--no-transfer-progress"])
+        .env("MAVEN_OPTS", format!("{QUICK} {own_options}"))
         .env("JAVA_HOME", &jdk().home);
     command
 }

@@ -2,9 +2,9 @@
 
 use pickglass_integration::Scratch;
 use pickglass_record::{ContainerKind, Ending};
-use pickglass_testkit::{capture, run, versions};
+use pickglass_testkit::{QUICK, capture, run, versions};
 
-use crate::recorded::{QUICK, Recorded, add_marks};
+use crate::recorded::{Recorded, add_marks};
 
 fn junit_4(body: &str) -> Scratch {
     let mut scratch = Scratch::new();

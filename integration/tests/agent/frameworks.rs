@@ -1,9 +1,9 @@
 //! Each framework's tests: their names, outcomes and hits, and each of them once.
 
 use pickglass_integration::Scratch;
-use pickglass_testkit::{Finished, capture, full, jdks, maven, versions};
+use pickglass_testkit::{Finished, QUICK, capture, full, jdks, maven, versions};
 
-use crate::recorded::{QUICK, Recorded, add_marks};
+use crate::recorded::{Recorded, add_marks};
 
 const MARKS: &str = "once made before after one two three";
 

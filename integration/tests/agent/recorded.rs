@@ -6,9 +6,6 @@ use pickglass_classfile::{ClassFile, MethodIndex};
 use pickglass_integration::Scratch;
 use pickglass_record::{Definition, Point, PointId, Run, Site};
 
-/// Keeps a short-lived JVM from spending its time in the optimising compiler.
-pub const QUICK: &str = "-XX:TieredStopAtLevel=1";
-
 pub struct Recorded(pub Run);
 
 impl Recorded {

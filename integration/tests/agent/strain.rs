@@ -5,9 +5,9 @@
 
 use pickglass_integration::Scratch;
 use pickglass_record::{Outcome, Strain};
-use pickglass_testkit::{capture, maven, versions};
+use pickglass_testkit::{QUICK, capture, maven, versions};
 
-use crate::recorded::{QUICK, Recorded};
+use crate::recorded::Recorded;
 
 const WORK: &str = r#"package app;
 public class Work {

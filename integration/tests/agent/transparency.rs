@@ -1,9 +1,9 @@
 //! The program under test cannot tell that the agent is there.
 
 use pickglass_integration::Scratch;
-use pickglass_testkit::{jdks, maven, run, versions};
+use pickglass_testkit::{QUICK, jdks, maven, run, versions};
 
-use crate::recorded::{QUICK, Recorded};
+use crate::recorded::Recorded;
 
 const INSPECTED: &str = r#"package app;
 import java.io.*;

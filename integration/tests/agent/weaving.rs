@@ -1,9 +1,9 @@
 //! Beside the AspectJ load-time weaver.
 
 use pickglass_integration::{Report, Scratch};
-use pickglass_testkit::{Jdk, jdk, jdks, maven, run, versions};
+use pickglass_testkit::{Jdk, QUICK, jdk, jdks, maven, run, versions};
 
-use crate::recorded::{QUICK, Recorded};
+use crate::recorded::Recorded;
 
 const COUNTING: &str = r#"package app;
 public aspect Counting {

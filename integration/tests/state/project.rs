@@ -7,13 +7,10 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use pickglass_integration::Scratch;
-use pickglass_testkit::{Finished, Jdk, capture, files_under, maven, run, versions};
+use pickglass_testkit::{Finished, Jdk, QUICK, capture, files_under, maven, run, versions};
 
 use crate::comments::{self, Expectation, Place};
 use crate::groups::{File, Group};
-
-/// Keeps a short-lived JVM from spending its time in the optimising compiler.
-pub const QUICK: &str = "-XX:TieredStopAtLevel=1";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Build {

@@ -9,12 +9,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use pickglass_integration::Scratch;
-use pickglass_testkit::{cache, files_under, javac, jdk, join_paths, maven, root, run, versions};
+use pickglass_testkit::{
+    QUICK, cache, files_under, javac, jdk, join_paths, maven, root, run, versions,
+};
 use serde::Deserialize;
 
 use crate::comments::{Expectation, Place, Status};
 use crate::groups::{self, Group};
-use crate::project::{Build, Project, QUICK, Runner, is_meant_to_fail};
+use crate::project::{Build, Project, Runner, is_meant_to_fail};
 
 /// What came of changing the outputs on a line.
 #[derive(Debug, Deserialize)]
