@@ -274,6 +274,16 @@ fn each_kind_of_mistake_names_its_line_and_its_cure() {
             "[[state.model]]\nflow = 'take_first'",
             &[":2:", "nearest valid one is `take-first`"],
         ),
+        ("[[state.model]]\ntype = []", &[":2:", "a class's name"]),
+        ("[[state.model]]\ndescriptor = 'int'", &[":2:", "`(I)V`"]),
+        (
+            "[[state.model]]\ntype = 'a.B'\nmethods = 'm'\nflow = 'add'\nreads = 'size'",
+            &[":5:", "`reads` has no effect without"],
+        ),
+        (
+            "[[state.model]]\ntype = 'a.B'\nmethods = 'm'\nflow = 'check'\narguments = 2",
+            &[":5:", "without `message`"],
+        ),
         ("[ignore]\nid = 'x'", &["double brackets"]),
         (
             "[[ignore]]\nid = '3f9c'\nreason = 'r'",

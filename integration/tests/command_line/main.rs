@@ -575,16 +575,17 @@ fn a_pattern_that_matches_no_class_is_named_unless_it_is_inherited() {
     let mut project = measured_farm();
     project.with_junit().file(
         "pickglass.toml",
-        "include = ['farm.*', 'fram.**', 'org.opentest4j.ValueWrapper']\nexclude = ['**.Silo', 'Tank']",
+        "include = ['farm.*', 'fram.**', 'org.opentest4j.ValueWrapper']\nexclude = ['**.Silo', 'Tank']\nstate.exclude = ['Barn']",
     );
     let reported = project.pickglass("report");
     let expected = [
         "`include` pattern `fram.**`",
         "`exclude` pattern `Tank`",
+        "`state.exclude` pattern `Barn`",
         "pickglass.toml:2",
     ];
     assert_ends(&reported, 0, &expected);
-    assert_eq!(reported.output().matches("matches no class").count(), 2);
+    assert_eq!(reported.output().matches("matches no class").count(), 3);
 
     project.project.directory = project.path("module");
     assert_no_warning(&project.pickglass("report"));

@@ -163,9 +163,12 @@ fn idle_patterns(project: &Project, settings: &Settings, scope: &Scope, run: &Ru
             || (dependencies.names())
                 .any(|name| pattern.matches(name) && !scope.test_classes().contains(name))
     };
+    let matches_a_test = |it: &Pattern| scope.test_classes().names().any(|name| it.matches(name));
+    let untainted = (settings.state.exclude.iter()).filter(|it| !matches_a_test(&it.pattern));
     [("include", &settings.include), ("exclude", &settings.exclude)]
         .into_iter()
         .flat_map(|(key, filters)| filters.iter().map(move |filter| (key, filter)))
+        .chain(untainted.map(|filter| ("state.exclude", filter)))
         .filter(|(_, filter)| !filter.inherited && !matches_a_class(&filter.pattern))
         .map(|(key, filter)| {
             Message::warning(format!("the `{key}` pattern `{}` matches no class that could be measured", filter.text))

@@ -116,7 +116,7 @@ fn model(item: &Entry) -> Result<Model, Message> {
                 model.types = names.iter().flat_map(|name| spellings(name)).collect();
             }
             "methods" => model.methods = names(entry, "a list of methods' names, such as `add*`")?,
-            "descriptor" => model.descriptor = Some(entry.string()?.trim().to_owned()),
+            "descriptor" => model.descriptor = Some(descriptor(entry)?),
             "flow" => flow = Some(choice(entry, "flow", Flow::names())?),
             "approximate" => model.approximate = entry.boolean()?,
             "reads" => model.reads = choice(entry, "extent", Reads::NAMES)?,
@@ -139,7 +139,25 @@ fn model(item: &Entry) -> Result<Model, Message> {
         }
     }
     model.flow = flow.ok_or_else(|| missing("flow"))?;
+    for entry in item.table()? {
+        let needs = match entry.key.as_str() {
+            "reads" | "message" if model.flow != Flow::Check => "`flow = \"check\"`",
+            "watches" if !matches!(model.flow, Flow::Check | Flow::Subject) => {
+                "the flow `check` or `subject`"
+            }
+            "arguments" if model.message.is_none() => "`message`",
+            _ => continue,
+        };
+        let title = format!("`{}` has no effect without {needs}", entry.key);
+        return Err(Message::error(title).at(entry.origin.excerpt("")));
+    }
     Ok(model)
+}
+
+fn descriptor(entry: &Entry) -> Result<String, Message> {
+    let text = Some(entry.string()?.trim()).filter(|text| text.starts_with(['(', '*']));
+    text.map(str::to_owned)
+        .ok_or_else(|| entry.invalid("a JVM method descriptor, such as `(I)V` or `(I*`"))
 }
 
 fn choice<T: FromStr>(entry: &Entry, what: &str, names: &[&str]) -> Result<T, Message> {
@@ -152,6 +170,9 @@ fn names(entry: &Entry, expected: &str) -> Result<Vec<String>, Message> {
     let items = entry
         .string()
         .map_or_else(|_| entry.list(), |_| Ok(vec![entry.clone()]))?;
+    if items.is_empty() {
+        return Err(entry.invalid(expected));
+    }
     let names = items.iter().map(|item| {
         let name = Some(item.string()?.trim()).filter(|name| is_name(name));
         name.map(str::to_owned)
