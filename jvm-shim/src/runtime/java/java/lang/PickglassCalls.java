@@ -63,6 +63,7 @@ public final class PickglassCalls {
   /** Gives the call a model that does not depend on its receiver. */
   public static void model(PickglassFrame frame, int model) {
     frame.model = model;
+    frame.messages = 0;
     frame.state = PickglassFrame.HOLDS;
     // An exception from a constructor's super() leaves no chance to release them.
     for (int index = 0; index < frame.count; index++) {

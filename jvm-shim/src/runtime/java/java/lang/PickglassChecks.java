@@ -70,7 +70,7 @@ public final class PickglassChecks {
 
   /** Follows a call that begins or continues a fluent assertion, and checks nothing yet. */
   static int subject(PickglassFrame frame, Object assertion) {
-    int contents = PickglassContents.ofOperands(frame, 0);
+    int contents = union(PickglassContents.ofOperands(frame, 0), frame.messages);
     PickglassBox subject = null;
     for (int position = 0; position < frame.count && subject == null; position++) {
       subject = PickglassBoxes.owner(frame.object(position));

@@ -9,6 +9,7 @@ import static java.lang.PickglassLabels.union;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,8 +83,8 @@ final class PickglassContainers {
           .put(fingerprint(value), 0, frame.result);
     }
     PickglassBox box = PickglassBoxes.find(container);
-    if (flow == PickglassModel.REMOVE || flow == PickglassModel.CLEAR) {
-      box = box == null && frame.callPc() != 0 ? PickglassBoxes.obtain(container) : box;
+    if (box == null && removesOrMoves(flow)) {
+      box = changed(container, cause(frame));
     }
     // Only the key or index counts among the operands, not what is stored or given as a default.
     boolean isStored =
@@ -95,6 +96,31 @@ final class PickglassContainers {
     int label =
         union(frame.label(0), asked, isForwarded(frame) ? frame.result : coarse(frame.result));
     return box == null ? label : union(label, read(frame, box, value));
+  }
+
+  private static boolean removesOrMoves(int flow) {
+    return flow == PickglassModel.REMOVE
+        || flow == PickglassModel.CLEAR
+        || flow == PickglassModel.REORDER
+        || flow == PickglassModel.TAKE_FIRST
+        || flow == PickglassModel.TAKE_LAST;
+  }
+
+  /** What decided which elements moved or went: the other operands, and any callbacks. */
+  private static int cause(PickglassFrame frame) {
+    int given = union(frame.labelsFrom(1), PickglassContents.ofOperands(frame, 1));
+    return union(frame.result, frame.callPc(), given);
+  }
+
+  /** The box that is to take the label of a change, or null. */
+  private static PickglassBox changed(Object container, int label) {
+    if ((container instanceof Iterator || container instanceof Map.Entry)
+        && PickglassRations.isOutOfTies()
+        && PickglassBoxes.find(container) == null) {
+      PickglassChecks.refuse(label);
+      return null;
+    }
+    return PickglassBoxes.obtain(container, label);
   }
 
   private static boolean isForwarded(PickglassFrame frame) {
@@ -145,6 +171,7 @@ final class PickglassContainers {
     PickglassBox owner = box.owner();
     PickglassElements table = owner.table;
     if (table == null) {
+      PickglassMaps.showEntry(owner, value);
       return value == null ? union(owner.whole, owner.shape) : owner.whole;
     }
     int label = table.find(fingerprint(value), place);
@@ -196,7 +223,7 @@ final class PickglassContainers {
   private static void add(PickglassFrame frame, Object container, int index) {
     int control = union(frame.callPc(), frame.label(0));
     int label = union(frame.labelsFrom(1), control);
-    PickglassBox box = PickglassBoxes.obtain(container, label);
+    PickglassBox box = changed(container, label);
     if (box == null) {
       return;
     }
@@ -222,9 +249,10 @@ final class PickglassContainers {
       PickglassArrays.store(container, frame.number(1), label);
       return;
     }
-    PickglassBox box = PickglassBoxes.obtain(container, label);
+    PickglassBox box = changed(container, label);
     if (box != null) {
       PickglassElements table = box.owner().obtainTable();
+      table.isMap |= box.owner().get() instanceof Map;
       int place = box.view == PickglassBox.SAME ? 0 : NOWHERE;
       place = PickglassModel.isIndexed(frame.model) ? place(box, frame.number(1)) : place;
       table.put(fingerprint(frame.object(frame.count - 1)), place, label);
@@ -246,12 +274,17 @@ final class PickglassContainers {
   }
 
   private static int remove(PickglassFrame frame, PickglassBox box, Object value) {
-    if (PickglassModel.isIndexed(frame.model)) {
-      return take(frame, box, value, frame.number(1));
-    }
     PickglassBox owner = box.owner();
+    boolean isIndexed = PickglassModel.isIndexed(frame.model);
+    int found = isIndexed ? take(frame, box, value, frame.number(1)) : search(box, frame.object(1));
+    if (isOrdered(frame.object(0))) {
+      // Which element went decides where the others are.
+      owner.mix(coarse(frame.label(1)));
+    }
+    if (isIndexed) {
+      return found;
+    }
     boolean isMap = frame.object(0) instanceof Map;
-    int found = search(box, frame.object(1));
     owner.shape = union(owner.shape, frame.callPc(), frame.count > 1 ? frame.label(1) : 0);
     if (owner.table != null && !owner.table.isMap) {
       owner.table.shuffled = true;
@@ -279,9 +312,8 @@ final class PickglassContainers {
     return 0;
   }
 
-  /** Elements have moved or gone, as the other operands and any callbacks decided. */
   private static int reorder(PickglassFrame frame, PickglassBox owner) {
-    int cause = union(frame.result, frame.callPc(), PickglassContents.ofOperands(frame, 1));
+    int cause = cause(frame);
     owner.shape = union(owner.shape, coarse(cause));
     owner.mix(coarse(cause));
     if (owner.table != null) {
@@ -292,8 +324,9 @@ final class PickglassContainers {
 
   private static int view(PickglassFrame frame, Object container, Object view) {
     int flow = frame.flow();
-    // An iterator is used at once, but other views may show elements that are yet to come.
-    boolean isLasting = flow != PickglassModel.ITERATE && container != null;
+    // A view may show elements that are yet to come. An iterator seldom changes its container.
+    boolean isLasting =
+        container != null && (flow != PickglassModel.ITERATE || PickglassRations.grantsTie());
     PickglassBox box =
         isLasting ? PickglassBoxes.obtain(container) : PickglassBoxes.find(container);
     if (box != null && view != null && view != container) {

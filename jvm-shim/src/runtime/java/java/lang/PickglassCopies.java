@@ -7,6 +7,7 @@ import static java.lang.PickglassLabels.union;
 
 import java.lang.reflect.Array;
 import java.util.Map;
+import jdk.internal.misc.Unsafe;
 
 /** The flows that move many elements at once, between arrays and containers. */
 final class PickglassCopies {
@@ -102,6 +103,9 @@ final class PickglassCopies {
   private static int copy(PickglassFrame frame, int first, Object copy) {
     Object source = frame.object(first);
     int label = union(frame.labelsFrom(first), frame.result);
+    if (first == 0 && PickglassKinds.nature(source) == PickglassKind.PROJECT) {
+      copyFields(source, copy);
+    }
     PickglassBox box = PickglassBoxes.find(source);
     if (box == null || copy == null || copy == source) {
       return label;
@@ -123,6 +127,16 @@ final class PickglassCopies {
       return union(label, box.owner().shape);
     }
     return label;
+  }
+
+  /** A library that copies an object field by field does not see the shadows. */
+  private static void copyFields(Object source, Object copy) {
+    if (source.getClass().isInstance(copy)) {
+      Unsafe unsafe = Unsafe.getUnsafe();
+      for (long shadow : PickglassKinds.of(source).shadows) {
+        unsafe.putInt(copy, shadow, unsafe.getInt(source, shadow));
+      }
+    }
   }
 
   private static int of(PickglassFrame frame, int first, Object container) {

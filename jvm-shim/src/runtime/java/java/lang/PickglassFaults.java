@@ -65,6 +65,7 @@ public final class PickglassFaults {
       int label = caught(exception, risk, pc, frame);
       if (!frame.direct && frame.origin != frame) {
         PickglassCallbacks.gather(frame.caller, label);
+        frame.caller.messages = union(frame.caller.messages, PickglassContents.shallow(exception));
       }
       return label;
     } finally {

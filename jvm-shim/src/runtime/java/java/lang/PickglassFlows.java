@@ -207,6 +207,9 @@ final class PickglassFlows {
   private static int check(PickglassFrame frame, Object value) {
     frame.result = union(frame.result, PickglassFaults.label(value));
     PickglassChecks.checked(frame);
+    if (frame.messages != 0 && value != null && !(value instanceof Throwable)) {
+      PickglassBoxes.obtain(value).mix(frame.messages);
+    }
     return value == null || value == frame.object(0) ? frame.label(0) : frame.result;
   }
 

@@ -82,6 +82,11 @@ public final class PickglassFrame {
   /** The conditions of the guards that have not thrown, if the call watches for them. */
   int survived;
 
+  /**
+   * The messages of the exceptions that callbacks have thrown, which a chain may go on to check.
+   */
+  int messages;
+
   int[] labels = new int[4];
   int[] numbers = new int[4];
   Object[] objects = new Object[4];

@@ -47,11 +47,16 @@ final class PickglassMaps {
 
   /** Makes a value a view of a map if it is one of the map's entries, and says whether it is. */
   static boolean showEntry(PickglassBox owner, Object value) {
-    if (!(value instanceof Map.Entry) || owner.table == null || !owner.table.isMap) {
+    if (!(value instanceof Map.Entry)) {
       return false;
     }
-    PickglassBoxes.obtain(value).show(owner, PickglassBox.PART);
-    return true;
+    boolean isShown =
+        owner.table != null && owner.table.isMap
+            || owner.get() instanceof Map && PickglassRations.grantsTie();
+    if (isShown) {
+      PickglassBoxes.obtain(value).show(owner, PickglassBox.PART);
+    }
+    return isShown;
   }
 
   /** The place of an entry's value. */

@@ -19,16 +19,30 @@ final class PickglassRations {
   /** A label above its count. */
   private static final long[] COUNTS = new long[1 << 12];
 
+  /** How many iterators and entries a test may tie to containers that have no labels yet. */
+  private static final int TIES = 1 << 12;
+
   private static int epoch;
   private static int made;
+  private static int tied;
 
   private PickglassRations() {}
 
-  static boolean grants(int label) {
-    if (epoch != PickglassChecks.epoch()) {
-      epoch = PickglassChecks.epoch();
-      made = 0;
+  static boolean grantsTie() {
+    if (isOutOfTies()) {
+      return false;
     }
+    tied++;
+    return true;
+  }
+
+  static boolean isOutOfTies() {
+    renew();
+    return tied >= TIES;
+  }
+
+  static boolean grants(int label) {
+    renew();
     if (made < FREE) {
       if (++made == FREE) {
         java.util.Arrays.fill(COUNTS, 0);
@@ -44,5 +58,13 @@ final class PickglassRations {
     }
     COUNTS[slot] = first + (count >= 0 && count < EACH ? count + 1 : 1);
     return true;
+  }
+
+  private static void renew() {
+    if (epoch != PickglassChecks.epoch()) {
+      epoch = PickglassChecks.epoch();
+      made = 0;
+      tied = 0;
+    }
   }
 }
