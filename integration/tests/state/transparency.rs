@@ -67,3 +67,28 @@ fn weakly_held_objects_are_collected() {
         check(&jdk, "Garbage", source, &[], &["still held: [the control]"]);
     }
 }
+
+/// The lists take under half of the heap, and a label for each element would take more than all.
+#[test]
+fn labels_of_long_lived_containers_leave_the_heap_to_the_program() {
+    let source = "import java.util.*;
+      public class Cache {
+        static int first;
+        public static void main(String[] none) {
+          first = 1;
+          List<List<Integer>> kept = new ArrayList<>();
+          for (int row = 0; row < 5000; row++) {
+            List<Integer> list = new ArrayList<>(1000);
+            for (int index = 0; index < 1000; index++) list.add(first + index % 100);
+            kept.add(list);
+          }
+          System.out.print(kept.get(4999).get(999));
+        }
+      }";
+    let mut scratch = Scratch::new();
+    scratch.main_source("Cache.java", source).javac(&[]);
+    for mut java in [scratch.plain_java(), scratch.java()] {
+        assert_eq!(run(java.args(["-Xmx64m", "Cache"])).output(), "100");
+    }
+    assert_eq!(scratch.report().unmeasured(), &[] as &[serde_json::Value]);
+}

@@ -88,6 +88,6 @@ final class PickglassBox extends WeakReference<Object> {
   }
 
   long weight() {
-    return elements == null ? 0 : 4L * elements.length;
+    return (elements == null ? 0 : 4L * elements.length) + (table == null ? 0 : table.weight());
   }
 }

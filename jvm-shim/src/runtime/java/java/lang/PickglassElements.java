@@ -25,6 +25,12 @@ final class PickglassElements {
   /** Past this many entries, those so far become one approximate label. */
   private static final int MOST = 1 << 16;
 
+  /** So they do past this many, once all labels inside objects take {@link #BUDGET} bytes. */
+  private static final int FEW = 1 << 6;
+
+  /** A program's caches may fill most of its heap, and their labels must not take the rest. */
+  private static final long BUDGET = Runtime.getRuntime().maxMemory() / 32;
+
   /** Marks the key of an entry that has a place. */
   private static final long PLACED = 2;
 
@@ -70,6 +76,10 @@ final class PickglassElements {
         || value instanceof Byte
         || value instanceof Short
         || value instanceof Float;
+  }
+
+  long weight() {
+    return (long) Long.BYTES * entries.length;
   }
 
   int all() {
@@ -200,7 +210,7 @@ final class PickglassElements {
   }
 
   private void grow() {
-    if (count >= MOST) {
+    if (count >= MOST || count >= FEW && PickglassBoxes.weigh(weight()) > BUDGET) {
       others = union(others, coarse(all));
       entries = new long[entries.length];
       count = 0;

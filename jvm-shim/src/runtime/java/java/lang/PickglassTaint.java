@@ -30,6 +30,7 @@ public final class PickglassTaint {
       PickglassFaults.class,
       PickglassHandoffs.class,
       PickglassOpaque.class,
+      PickglassElements.class,
       PickglassArrays.class
     };
     for (Class<?> type : classes) {
