@@ -1,7 +1,8 @@
 package java.lang;
 
 /**
- * Limits how often one test may give the same label to a new array or library object.
+ * Limits how often one test may give the same label to a new array or library object, and how many
+ * iterators and entries it may tie to containers that have no labels.
  *
  * <p>Each box is a weak reference, and a loop that makes millions spends its time in the garbage
  * collector. By then the label has shown where it goes. One that is refused a box is reported as
