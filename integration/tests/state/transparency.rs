@@ -92,3 +92,31 @@ fn labels_of_long_lived_containers_leave_the_heap_to_the_program() {
     }
     assert_eq!(scratch.report().unmeasured(), &[] as &[serde_json::Value]);
 }
+
+/// The ballast takes nine tenths of the heap, and outlives many collections.
+#[test]
+fn a_nearly_full_heap_is_named_with_the_settings_that_help() {
+    let source = "import java.util.*;
+      public class Full {
+        static int first;
+        public static void main(String[] none) {
+          first = 1;
+          List<Integer> kept = new ArrayList<>();
+          for (int index = 0; index < 1000; index++) kept.add(first + index % 100);
+          byte[][] ballast = new byte[(int) (Runtime.getRuntime().maxMemory() * 0.9 / 4112)][];
+          for (int index = 0; index < ballast.length; index++) ballast[index] = new byte[4096];
+          for (int round = 0; round < 5; round++) {
+            System.gc();
+            new ArrayList<Integer>().add(first);
+          }
+          System.out.println(kept.get(999) + ballast[0][0]);
+        }
+      }";
+    let mut scratch = Scratch::new();
+    scratch.main_source("Full.java", source).javac(&[]);
+    let ran = run(scratch.java().args(["-Xmx256m", "Full"]));
+    assert_eq!(ran.stdout.trim(), "100", "{ran}");
+    for words in ["heap is nearly full", "-Xmx", "`analyses`"] {
+        assert_eq!(ran.stderr.matches(words).count(), 1, "{words} in {ran}");
+    }
+}

@@ -15,9 +15,6 @@ public final class PickglassArrays {
   /** A longer array has one approximate label for all its elements. */
   private static final int LONGEST = 1 << 20;
 
-  /** So has any array once the labels of the others take this many bytes of the heap. */
-  private static final long BUDGET = Runtime.getRuntime().maxMemory() / 16;
-
   /** What {@link PickglassBox#cursor} is for an array whose {@code shape} sums up its elements. */
   private static final int SUMMED = 1;
 
@@ -151,7 +148,7 @@ public final class PickglassArrays {
   }
 
   private static void allocate(PickglassBox box, int length) {
-    if (length > LONGEST || length > 64 && PickglassBoxes.weigh(4L * length) > BUDGET) {
+    if (length > LONGEST || length > 64 && !PickglassHeap.grantsArray(4L * length)) {
       return;
     }
     try {

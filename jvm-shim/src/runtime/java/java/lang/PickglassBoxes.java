@@ -76,7 +76,24 @@ final class PickglassBoxes {
     return weight;
   }
 
-  private static synchronized PickglassBox add(Object object) {
+  /** Gives back the memory of large containers' labels. */
+  static void shed() {
+    for (PickglassBox box : table) {
+      if (box != null && box.table != null) {
+        box.table.shed();
+      }
+    }
+    synchronized (PickglassBoxes.class) {
+      sweep();
+    }
+  }
+
+  private static PickglassBox add(Object object) {
+    PickglassHeap.watch();
+    return addOnce(object);
+  }
+
+  private static synchronized PickglassBox addOnce(Object object) {
     PickglassBox box = find(object);
     if (box == null) {
       if (count * 2 >= table.length) {

@@ -25,11 +25,8 @@ final class PickglassElements {
   /** Past this many entries, those so far become one approximate label. */
   private static final int MOST = 1 << 16;
 
-  /** So they do past this many, once all labels inside objects take {@link #BUDGET} bytes. */
+  /** So they do past this many, where {@link PickglassHeap} grants no more. */
   private static final int FEW = 1 << 6;
-
-  /** A program's caches may fill most of its heap, and their labels must not take the rest. */
-  private static final long BUDGET = Runtime.getRuntime().maxMemory() / 32;
 
   /** Marks the key of an entry that has a place. */
   private static final long PLACED = 2;
@@ -180,6 +177,19 @@ final class PickglassElements {
     shuffled = false;
   }
 
+  /** Sums up the entries of a large container, to give their memory back. */
+  synchronized void shed() {
+    if (entries.length > 2 * FEW) {
+      sumUp(2 * FEW);
+    }
+  }
+
+  private void sumUp(int slots) {
+    others = union(others, coarse(all));
+    entries = new long[slots];
+    count = 0;
+  }
+
   private static long key(int fingerprint, int place) {
     long mixed = ((long) place << 32 | fingerprint & 0xffff_ffffL) * 0x9E3779B97F4A7C15L;
     mixed = (mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L;
@@ -210,10 +220,8 @@ final class PickglassElements {
   }
 
   private void grow() {
-    if (count >= MOST || count >= FEW && PickglassBoxes.weigh(weight()) > BUDGET) {
-      others = union(others, coarse(all));
-      entries = new long[entries.length];
-      count = 0;
+    if (count >= MOST || count >= FEW && !PickglassHeap.grantsTable(weight())) {
+      sumUp(count >= MOST ? entries.length : 2 * FEW);
       return;
     }
     long[] larger = new long[entries.length * 2];

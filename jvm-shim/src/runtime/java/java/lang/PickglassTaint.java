@@ -24,6 +24,7 @@ public final class PickglassTaint {
       PickglassBoxes.class,
       PickglassHeaders.class,
       PickglassRations.class,
+      PickglassHeap.class,
       PickglassFields.class,
       PickglassCaptures.class,
       PickglassChecks.class,
