@@ -1,4 +1,4 @@
-//! Finds the types of annotations and the names of their elements, and steps over their values (JVMS 4.7.16).
+//! Finds the types of annotations, the names of their elements and the values that are strings (JVMS 4.7.16).
 
 use crate::limits::MAX_ANNOTATION_DEPTH;
 use crate::reader::Reader;
@@ -31,6 +31,28 @@ pub(crate) fn element_names<'a>(
         })
     })?;
     Ok(names)
+}
+
+/// The string that an annotation of this type gives an element.
+pub(crate) fn text<'a>(
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    pool: &'a ConstantPool,
+    annotation: &str,
+    element: &str,
+) -> Result<Option<&'a str>> {
+    let mut found = None;
+    for_each(attributes, |reader| {
+        let name = FieldType::parse(pool.utf8(reader.index()?)?).and_then(FieldType::class_name);
+        (0..reader.u16()?).try_for_each(|_| {
+            let is_wanted = pool.utf8(reader.index()?)? == element && name == Some(annotation);
+            let mut value = reader.clone();
+            if is_wanted && value.u8()? == b's' {
+                found = Some(pool.utf8(value.index()?)?);
+            }
+            skip_value(reader, 1)
+        })
+    })?;
+    Ok(found)
 }
 
 /// `read` must take one whole annotation.

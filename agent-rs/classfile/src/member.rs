@@ -93,6 +93,11 @@ macro_rules! member_accessors {
             annotations::element_names(self.attributes(), &self.member.pool)
         }
 
+        /// The string that the annotation of this type gives an element.
+        pub fn annotation_text(&self, annotation: &str, element: &str) -> Result<Option<&str>> {
+            annotations::text(self.attributes(), &self.member.pool, annotation, element)
+        }
+
         /// Marked by the flag, or by the attribute that ajc and older compilers use.
         pub fn is_synthetic(&self) -> bool {
             self.access().is_synthetic() || self.attribute("Synthetic").is_some()

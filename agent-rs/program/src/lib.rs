@@ -7,7 +7,9 @@
 
 mod accesses;
 mod accessors;
+mod advice_calls;
 mod constructors;
+mod declarations;
 mod error;
 mod flow;
 mod hierarchy;
@@ -28,13 +30,14 @@ mod writes;
 
 pub use accesses::Access;
 pub use accessors::{Accessor, is_accessor_name};
+pub use advice_calls::{BodyCall, PossibleAdvice, body_calls, may_be_advised, possible_advice};
 pub use error::Error;
 pub use flow::{Block, BlockId, Flow};
 pub use hosts::{closure_number, lambda_target};
 pub use members::{Member, MemberId, Owner, Position};
-pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText};
+pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText, is_woven};
 pub use returns::may_return;
-pub use shape::{AdviceKind, Shape};
+pub use shape::{AdviceKind, Shape, is_aspect};
 pub use touches::{Route, Touch, field_touches};
 pub use values::{Source, ValueId, Values};
 pub use variables::{Variable, VariableId, is_state_field};

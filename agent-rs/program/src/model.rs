@@ -259,7 +259,8 @@ impl<'a> Program<'a> {
     }
 }
 
-pub(crate) fn is_woven(file: &ClassFile) -> bool {
+/// Whether ajc compiled a class or the weaver changed it.
+pub fn is_woven(file: &ClassFile) -> bool {
     (file.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver."))
 }
 

@@ -67,14 +67,14 @@ impl Shape {
         if Accessor::of(method).is_some() {
             return Shape::FieldAccessor;
         }
+        if let Some(shape) = around_part(name) {
+            return shape;
+        }
         if class.access().is_synthetic()
             || class.super_name() == Some(CLOSURE)
             || idioms::is_generated(class, method)
         {
             return Shape::Generated;
-        }
-        if let Some(shape) = around_part(name) {
-            return shape;
         }
         if let Some(rest) = name.strip_prefix("ajc$") {
             return match rest.split('$').next() {
@@ -154,7 +154,7 @@ pub(crate) fn around_part(name: &str) -> Option<Shape> {
 }
 
 /// Code-style aspects have the attribute; those that javac compiled have only the annotation.
-pub(crate) fn is_aspect(class: &ClassFile) -> bool {
+pub fn is_aspect(class: &ClassFile) -> bool {
     let annotations = class.annotations().unwrap_or_default();
     class.attribute("org.aspectj.weaver.Aspect").is_some()
         || (annotations.iter()).any(|name| name.strip_prefix(ANNOTATIONS) == Some("Aspect"))

@@ -59,6 +59,13 @@ pub enum Primitive {
     Long,
 }
 
+impl Primitive {
+    /// The name of the class of its arrays.
+    pub fn array_class(self) -> &'static str {
+        ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"][self as usize]
+    }
+}
+
 /// A constant held by the instruction itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {

@@ -223,9 +223,7 @@ impl Machine<'_> {
             Invoke { index, .. } => Slot::of_result(self.pool.member(index)?.descriptor)?,
             InvokeDynamic(index) => Slot::of_result(self.pool.invoke_dynamic(index)?.descriptor)?,
             New(_) => Slot::Typed(Uninitialized(self.next)),
-            NewPrimitiveArray(element) => Slot::Named(
-                ["[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"][element as usize].into(),
-            ),
+            NewPrimitiveArray(element) => Slot::Named(element.array_class().into()),
             NewReferenceArray(index) => match self.pool.class_name(index)? {
                 array if array.starts_with('[') => Slot::Named(format!("[{array}").into()),
                 class => Slot::Named(format!("[L{class};").into()),

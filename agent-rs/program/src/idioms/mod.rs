@@ -14,5 +14,7 @@ mod woven;
 
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
 pub(crate) use generated_methods::{RECORD, is_generated};
-pub use woven::advice_boundaries;
-pub(crate) use woven::{hosts_of_unlinked_bodies, is_diverted_return, returned_local, stores_into};
+pub use woven::{AdviceCall, Anchor, Residue, Weave, advice_boundaries};
+pub(crate) use woven::{
+    hosts_of_unlinked_bodies, is_aspect_lookup, is_diverted_return, returned_local, stores_into,
+};

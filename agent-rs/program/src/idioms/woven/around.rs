@@ -35,11 +35,10 @@ pub fn filter(reading: &mut Reading, calls: &[Call]) {
     }
 }
 
-/// A body has a member only if its chain of hosts ends, so that reading it ends too.
-fn body_cut_from(reading: &Reading, number: u32) -> Option<MethodId> {
-    let program = reading.program;
-    let body = program.around_body(reading.method.class, number.checked_add(1)?)?;
-    (program[body].host == Some(reading.id) && program[body].member.is_some()).then_some(body)
+/// A body is numbered after those that were cut out of it. Holding to that makes reading end.
+pub(super) fn body_cut_from(reading: &Reading, number: u32) -> Option<MethodId> {
+    let body = (reading.program).around_body(reading.method.class, number.checked_add(1)?);
+    body.filter(|_| !matches!(reading.method.shape, Shape::AroundBody(own) if own <= number))
 }
 
 /// The name of the method that a shadow executes or calls, or of the field that it accesses.
@@ -70,6 +69,12 @@ fn is_execution_of_forwarder(body: &Reading, step: InstructionIndex) -> bool {
     ) {
         (false, _) => entries.any(|entry| entry.start != step),
         (true, None) => true,
+        // The bodies of one shadow all take the same parameters.
+        (true, Some(inner))
+            if body.program[inner.body].info.descriptor() != body.method.info.descriptor() =>
+        {
+            true
+        }
         // Further advice has moved the call again, and left no other line than the weaver's.
         (
             true,

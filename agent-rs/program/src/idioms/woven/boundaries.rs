@@ -27,6 +27,6 @@ pub fn advice_boundaries(class: &ClassFile, code: &Code) -> Vec<InstructionIndex
 }
 
 /// Whether a call fetches the aspect instance that advice runs on.
-pub(super) fn is_aspect_lookup(callee: MemberRef) -> bool {
+pub(crate) fn is_aspect_lookup(callee: MemberRef) -> bool {
     callee.name == "aspectOf" || callee.name.ends_with("$localAspectOf")
 }

@@ -5,6 +5,7 @@
 //! weaver makes, and work outwards: to their operands, their residues, their glue and their handlers.
 
 mod annotation_cache;
+mod applications;
 mod around;
 mod boundaries;
 mod calls;
@@ -16,7 +17,9 @@ mod returns;
 mod stack;
 mod unlinked_bodies;
 
+pub use applications::{AdviceCall, Anchor, Residue, Weave};
 pub use boundaries::advice_boundaries;
+pub(crate) use boundaries::is_aspect_lookup;
 pub(crate) use returns::{is_diverted_return, returned_local, stores_into};
 pub(crate) use unlinked_bodies::hosts_of_unlinked_bodies;
 
@@ -27,11 +30,18 @@ use stack::Stack;
 
 /// A method with the weaver's code and dead code marked. `None` if it has no code.
 pub fn read<'p>(program: &'p Program<'p>, method: MethodId) -> Option<Reading<'p>> {
+    read_calls(program, method).map(|(reading, ..)| reading)
+}
+
+fn read_calls<'p>(
+    program: &'p Program<'p>,
+    method: MethodId,
+) -> Option<(Reading<'p>, Stack, Vec<calls::Call>)> {
     let mut reading = Reading::new(program, method)?;
     let mut stack = Stack(dead_code::stack_depths(&reading));
     dead_code::filter(&mut reading, &stack.0);
     if !program[reading.method.class].is_woven {
-        return Some(reading);
+        return Some((reading, stack, Vec::new()));
     }
     annotation_cache::filter(&mut reading, &mut stack);
     let mut calls = calls::filter(&mut reading, &stack);
@@ -44,5 +54,5 @@ pub fn read<'p>(program: &'p Program<'p>, method: MethodId) -> Option<Reading<'p
         reading.found.generated[at.as_usize()] = false;
     }
     inter_type_fields::filter(&mut reading);
-    Some(reading)
+    Some((reading, stack, calls))
 }
