@@ -1,10 +1,11 @@
-//! The JNI library: the native methods of `dev.pickglass.Bridge`, `NativeCore` and `NativeTaint`.
+//! The JNI library: the native methods of `dev.pickglass.Bridge`, `NativeCore`, `NativeTaint` and `NativeAdvice`.
 //!
 //! It only converts values and calls `commands`, and must decide nothing. Neither a panic nor a
 //! Java exception leaves it, and it makes no JNI call while the session is locked.
 
 #![expect(unsafe_code, reason = "exporting a symbol by name is unsafe")]
 
+mod advice;
 mod session;
 mod taint;
 mod values;

@@ -1,4 +1,4 @@
-//! The `check` command: thresholds, and the limit on what is unmeasured.
+//! The `check` command: thresholds, the limit on what is unmeasured, and the list of matches.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use pickglass_report::wire::Score;
 use pickglass_report::{Report, console};
 
 use crate::command_line::Exit;
+use crate::matches::{Matches, require_advice};
 use crate::measurement::measure;
 use crate::settings::Limit;
 use crate::{Analysis, Message, Project, Settings, terminal};
@@ -26,7 +27,8 @@ pub(crate) fn check(
     settings: &Settings,
     own_jar: &Path,
 ) -> Result<Exit, Message> {
-    if settings.thresholds.is_empty() && settings.max_unmeasured.is_none() {
+    let listed = Matches::read(project)?;
+    if settings.thresholds.is_empty() && settings.max_unmeasured.is_none() && listed.is_none() {
         terminal::show(
             "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
         );
@@ -50,13 +52,20 @@ pub(crate) fn check(
     let thresholds = settings
         .thresholds
         .iter()
-        .map(|(name, limit)| judge_threshold(report, name, limit));
+        .map(|(name, limit)| judge_threshold(report, &measurement.analyses, name, limit));
     let unmeasured = settings
         .max_unmeasured
         .iter()
         .map(|limit| judge_unmeasured(report, limit));
+    let matches = listed.map(|listed| {
+        let failure = require_advice(&measurement.analyses).err();
+        match failure.or_else(|| listed.difference(&Matches::of(report), project)) {
+            Some(message) => Verdict::Failed(message),
+            None => Verdict::Met("all advice matches what is listed".to_owned()),
+        }
+    });
     let mut exit = Exit::Done;
-    for verdict in thresholds.chain(unmeasured) {
+    for verdict in thresholds.chain(unmeasured).chain(matches) {
         match verdict {
             Verdict::Met(figures) => terminal::show(&format!("Pickglass: {figures}\n")),
             Verdict::Deferred(message) => terminal::tell(&message),
@@ -69,7 +78,7 @@ pub(crate) fn check(
     Ok(exit)
 }
 
-fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
+fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit) -> Verdict {
     let least = limit.percent;
     let analysis = name.split('.').next().unwrap_or(name);
     let failed = |title: String| Message::error(title).at(limit.origin.excerpt(""));
@@ -78,7 +87,12 @@ fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
             "the threshold of {least}% on `{name}` is not enforced, since mutation has not run"
         )));
     }
-    let Some(score) = report.summary.score(name) else {
+    // A module without aspects has no section for them, and may share its thresholds with others.
+    let empty = ran
+        .iter()
+        .any(|it| it.name() == analysis)
+        .then(Score::default);
+    let Some(score) = report.summary.score(name).or(empty) else {
         let available = Analysis::ALL
             .iter()
             .any(|known| known.name() == analysis && known.is_available());
@@ -125,10 +139,14 @@ fn judge_threshold(report: &Report, name: &str, limit: &Limit) -> Verdict {
         Some(_) => {
             let needed = ((least - TOLERANCE) * f64::from(score.denominator) / 100.0).ceil()
                 - f64::from(score.numerator);
-            let help = if analysis == "state" {
-                format!("check {needed} more; report.html shows the tests to add assertions to")
-            } else {
-                format!("cover {needed} more; report.html shows what is missed")
+            let help = match name {
+                "advice.matched" | "advice.unbypassed" => {
+                    format!("mend {needed} more; report.html lists them under Advice")
+                }
+                _ if analysis == "state" => {
+                    format!("check {needed} more; report.html shows the tests to add assertions to")
+                }
+                _ => format!("cover {needed} more; report.html shows what is missed"),
             };
             Verdict::Failed(
                 failed(format!(

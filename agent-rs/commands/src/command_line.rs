@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Command, value_parser};
 
-use crate::{Message, Project, Settings, check, reporting, terminal};
+use crate::{Message, Project, Settings, check, matches, reporting, terminal};
 
 /// The process's exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,14 @@ fn grammar() -> Command {
             "report",
             "Print the summary, and write report.html and report.json",
         ))
-        .subcommand(command("check", "Enforce the thresholds of pickglass.toml"))
+        .subcommand(command(
+            "check",
+            "Enforce the thresholds of pickglass.toml, and the list of matches",
+        ))
+        .subcommand(command(
+            "matches",
+            "List what each advice matches, in pickglass-matches.txt",
+        ))
         .after_help(
             "Between prepare and report, run the tests with\n  \
              --enable-native-access=ALL-UNNAMED -javaagent:pickglass.jar=project.toml\n\n\
@@ -100,13 +107,13 @@ fn run(
     if settings.as_ref().is_ok_and(|settings| settings.skip) {
         if command != "prepare" {
             terminal::tell(&Message::note(format!(
-                "`skip` is set, so Pickglass does not {command}"
+                "`skip` is set, so Pickglass does not run `{command}`"
             )));
         }
         return Ok(Exit::Done);
     }
     // Whatever goes wrong from here on, an earlier run's report must not pass for this one's.
-    if command != "check" {
+    if matches!(command, "prepare" | "report") {
         reporting::remove_reports(&project)?;
     }
     let settings = settings?;
@@ -114,6 +121,7 @@ fn run(
         "prepare" => prepare(&project),
         "report" => reporting::report(&project, &settings, own_jar),
         "check" => check::check(&project, &settings, own_jar),
+        "matches" => matches::refresh(&project, &settings, own_jar),
         _ => unreachable!("the grammar has no other command"),
     }
 }

@@ -142,6 +142,12 @@ impl Project {
     }
 }
 
+/// Whether a class path has Spring's proxies, going by the names of its jars.
+pub(crate) fn has_spring_aop(mut class_path: impl Iterator<Item = PathBuf>) -> bool {
+    class_path
+        .any(|jar| (jar.file_name()).is_some_and(|it| it.to_string_lossy().contains("spring-aop")))
+}
+
 fn read_tool(entry: &Entry) -> Result<Tool, Message> {
     Ok([Tool::Maven, Tool::Gradle][entry.one_of("tool", &["maven", "gradle"])?])
 }

@@ -86,7 +86,7 @@ pub(crate) fn remove_reports(project: &Project) -> Result<(), Message> {
 }
 
 /// A reader sees the whole file or none.
-fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Message> {
+pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Message> {
     let write = || {
         // Made as any other file is: a temporary file's own mode would hide the report from other users.
         let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| {

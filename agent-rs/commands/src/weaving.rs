@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use pickglass_record::Run;
-use pickglass_workers::Weaving;
+use pickglass_workers::Jvm;
 
 use crate::{Membership, Project, Scope};
 
@@ -31,14 +31,13 @@ pub(crate) fn weave(
     } else {
         project.classpath.clone()
     };
-    let weaving = Weaving {
+    let worker = Jvm {
         java_home: Path::new(&jvm.java_home),
-        weaver,
         class_path: &class_path,
         own_jar,
     };
     let names = || unloaded.iter().map(|(name, _)| name.as_str());
-    let answers = weaving.weave(names()).unwrap_or_else(|error| {
+    let answers = worker.weave(weaver, names()).unwrap_or_else(|error| {
         names()
             .map(|name| (name.to_owned(), Err(error.to_string())))
             .collect()

@@ -201,7 +201,7 @@ fn nearer_files_override_and_properties_override_them() {
     assert_eq!(
         running(
             &by_project
-                .settings(&[("analyses", "advice, DataFlow")])
+                .settings(&[("analyses", "contracts, DataFlow")])
                 .unwrap()
         ),
         ["dataflow"]

@@ -10,10 +10,10 @@
 //! end of a payload that it does know, so both can be added without a new format number.
 
 pub const MAGIC: &[u8; 16] = b"pickglass record";
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 pub const EXTENSION: &str = "record";
 
-/// The kinds of frame. Classes, assertions and points are numbered in the order in which they appear.
+/// The kinds of frame. Classes, assertions, crossings and points are numbered in the order in which they appear.
 pub mod kind {
     pub const JVM: u8 = 1;
     /// The name, the length of the class file, then the class file.
@@ -25,6 +25,10 @@ pub mod kind {
     pub const UNMEASURED: u8 = 6;
     pub const FINISHED: u8 = 7;
     pub const ASSERTION: u8 = 8;
+    /// As a class.
+    pub const BYSTANDER: u8 = 9;
+    pub const CHAIN: u8 = 10;
+    pub const CROSSING: u8 = 11;
 }
 
 const LENGTH_AND_KIND: usize = 5;

@@ -4,6 +4,7 @@
 //! inside of a class file. A hit is a [`Point`] in the recorded bytes, so that a later release can
 //! read it whatever its own probes look like.
 
+mod crossing;
 mod error;
 mod folder;
 mod format;
@@ -14,9 +15,10 @@ mod run;
 mod unprobed;
 mod writer;
 
+pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
 pub use folder::{discard, discard_reported, mark_reported, read};
-pub use point::{AssertionId, ClassId, Definition, Loss, Point, PointId, Site};
+pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,
     Strain, Test, Unmeasured, Weaver,

@@ -13,6 +13,7 @@ pub fn merge(mut records: Vec<Run>) -> Run {
     let mut run = Run::default();
     merge_classes(&mut records, &mut run);
     merge_assertions(&mut records, &mut run);
+    merge_crossings(&mut records, &mut run);
     merge_points(&mut records, &mut run);
     run.tests = merge_tests(
         records
@@ -27,7 +28,11 @@ pub fn merge(mut records: Vec<Run>) -> Run {
     for record in records {
         run.unmeasured.extend(record.unmeasured);
         run.jvms.extend(record.jvms);
+        run.bystanders.extend(record.bystanders);
+        run.chains.extend(record.chains);
     }
+    make_set(&mut run.bystanders);
+    make_set(&mut run.chains);
     make_set(&mut run.unmeasured);
     run.jvms.sort();
     run
@@ -54,6 +59,19 @@ fn merge_assertions(records: &mut [Run], run: &mut Run) {
         for point in &mut record.points {
             if let Point::Checked { by, .. } = point {
                 by.0 = ids[by.0 as usize];
+            }
+        }
+    }
+}
+
+/// The same for the crossings.
+fn merge_crossings(records: &mut [Run], run: &mut Run) {
+    let lists = records.iter_mut().map(|it| take(&mut it.crossings));
+    let ids = unite(lists, &mut run.crossings);
+    for (record, ids) in records.iter_mut().zip(ids) {
+        for point in &mut record.points {
+            if let Point::Crossed(crossing) = point {
+                crossing.0 = ids[crossing.0 as usize];
             }
         }
     }

@@ -10,6 +10,10 @@ pub struct ClassId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AssertionId(pub u32);
 
+/// In a [`Run`](crate::Run), an index into `crossings`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CrossingId(pub u32);
+
 /// In a [`Run`](crate::Run), an index into `points`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PointId(pub u32);
@@ -44,6 +48,8 @@ pub enum Point {
     },
     /// An output's value went where taint cannot follow it.
     Lost { output: Site, why: Loss },
+    /// Advice did something, or was kept from it.
+    Crossed(CrossingId),
 }
 
 /// Why taint could not follow a value.
@@ -104,6 +110,7 @@ impl Point {
                 output: moved(output)?,
                 why,
             },
+            Self::Crossed(_) => self,
         })
     }
 }

@@ -62,6 +62,12 @@ fn frames<'a>(bytes: &'a [u8], path: &Path) -> Result<&'a [u8], Error> {
     Ok(rest)
 }
 
+fn class(payload: &[u8]) -> Option<RecordedClass> {
+    let (name, bytes): (String, &[u8]) = postcard::from_bytes(payload).ok()?;
+    let bytes = bytes.to_vec();
+    Some(RecordedClass { name, bytes })
+}
+
 #[derive(Default)]
 struct Reader {
     run: Run,
@@ -73,13 +79,10 @@ impl Reader {
     fn take(&mut self, kind: u8, payload: &[u8]) -> Option<()> {
         match kind {
             kind::JVM => self.jvm = postcard::from_bytes(payload).ok()?,
-            kind::CLASS => {
-                let (name, bytes): (String, &[u8]) = postcard::from_bytes(payload).ok()?;
-                self.run.classes.push(RecordedClass {
-                    name,
-                    bytes: bytes.to_vec(),
-                });
-            }
+            kind::CLASS => self.run.classes.push(class(payload)?),
+            kind::BYSTANDER => self.run.bystanders.push(class(payload)?),
+            kind::CHAIN => self.run.chains.push(postcard::from_bytes(payload).ok()?),
+            kind::CROSSING => self.run.crossings.push(postcard::from_bytes(payload).ok()?),
             kind::ASSERTION => self
                 .run
                 .assertions
@@ -90,6 +93,9 @@ impl Reader {
                     point.renumbered(|class| ((class.0 as usize) < classes).then_some(class))?;
                     if let Point::Checked { by, .. } = point {
                         self.run.assertions.get(by.0 as usize)?;
+                    }
+                    if let Point::Crossed(crossing) = point {
+                        self.run.crossings.get(crossing.0 as usize)?;
                     }
                     self.run.points.push(point);
                 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Point, PointId};
+use crate::{Chain, Crossing, Point, PointId};
 
 /// The records of any number of JVMs, merged. Every list is sorted, so neither the names nor the
 /// order of the files matter.
@@ -12,7 +12,11 @@ use crate::{Point, PointId};
 pub struct Run {
     /// Sorted by name. A name occurs twice if it was loaded with two different contents.
     pub classes: Vec<RecordedClass>,
+    /// The project's other classes, where they are aspects or call advice.
+    pub bystanders: Vec<RecordedClass>,
     pub assertions: Vec<Assertion>,
+    pub chains: Vec<Chain>,
+    pub crossings: Vec<Crossing>,
     /// Only the points that were hit.
     pub points: Vec<Point>,
     /// Sorted by name, then by unique id.
@@ -22,7 +26,7 @@ pub struct Run {
     pub jvms: Vec<Jvm>,
 }
 
-/// A measured class.
+/// A class that a JVM loaded.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RecordedClass {
     /// The internal name, such as `kettle/Kettle`.
@@ -31,7 +35,7 @@ pub struct RecordedClass {
     pub bytes: Vec<u8>,
 }
 
-/// A place in test code that checks values. Test classes are not recorded, so it is described in full.
+/// A line that checks values, or calls past a proxy. Its class may not be recorded, so it is described in full.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Assertion {
     /// The internal name, such as `kettle/KettleTest`.
@@ -104,7 +108,7 @@ pub enum ContainerKind {
 /// A class or method that an analysis could not probe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Unmeasured {
-    /// As in the `analyses` setting: `lines`, `dataflow` or `state`.
+    /// As in the `analyses` setting: `lines`, `dataflow`, `state` or `advice`.
     pub analysis: String,
     /// The internal name, such as `kettle/Kettle`.
     pub class: String,

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use crate::format::{self, EXTENSION, FORMAT, MAGIC, kind};
 use crate::{
-    Assertion, AssertionId, ClassId, Container, Error, Jvm, Point, PointId, Test, Unmeasured,
+    Assertion, AssertionId, Chain, ClassId, Container, Crossing, CrossingId, Error, Jvm, Point,
+    PointId, Test, Unmeasured,
 };
 
 /// One JVM's record. Frames gather in memory until [`flush`](Self::flush), which hands them to the
@@ -24,6 +25,7 @@ pub struct Writer {
     buffer: Vec<u8>,
     classes: u32,
     assertions: u32,
+    crossings: u32,
     points: u32,
     undescribed: Vec<Point>,
 }
@@ -52,6 +54,7 @@ impl Writer {
             buffer: [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat(),
             classes: 0,
             assertions: 0,
+            crossings: 0,
             points: 0,
             undescribed: Vec::new(),
         };
@@ -66,12 +69,25 @@ impl Writer {
 
     /// Stores a class. The caller stores each content once.
     pub fn class(&mut self, name: &str, bytes: &[u8]) -> ClassId {
-        format::append_frame(&mut self.buffer, kind::CLASS, |buffer| {
-            encode(buffer, &(name, bytes.len()));
-            buffer.extend_from_slice(bytes);
-        });
+        self.class_frame(kind::CLASS, name, bytes);
         self.classes += 1;
         ClassId(self.classes - 1)
+    }
+
+    /// Stores a class that is not measured.
+    pub fn bystander(&mut self, name: &str, bytes: &[u8]) {
+        self.class_frame(kind::BYSTANDER, name, bytes);
+    }
+
+    pub fn chain(&mut self, chain: &Chain) {
+        self.frame(kind::CHAIN, chain);
+    }
+
+    /// Stores a crossing, and describes its point. Equal ones become one when the record is read.
+    pub fn crossing(&mut self, crossing: &Crossing) -> PointId {
+        self.frame(kind::CROSSING, crossing);
+        self.crossings += 1;
+        self.point(Point::Crossed(CrossingId(self.crossings - 1)))
     }
 
     /// Stores an assertion. Equal ones become one when the record is read.
@@ -126,6 +142,13 @@ impl Writer {
             let points = std::mem::take(&mut self.undescribed);
             self.frame(kind::POINTS, &points);
         }
+    }
+
+    fn class_frame(&mut self, kind: u8, name: &str, bytes: &[u8]) {
+        format::append_frame(&mut self.buffer, kind, |buffer| {
+            encode(buffer, &(name, bytes.len()));
+            buffer.extend_from_slice(bytes);
+        });
     }
 
     fn frame(&mut self, kind: u8, payload: &impl Serialize) {

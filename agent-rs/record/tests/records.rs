@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pickglass_record::{
-    Assertion, AssertionId, ClassId, Container, ContainerKind, Definition, Ending, Error, Jvm,
-    Loss, Outcome, Point, PointId, Run, Site, Strain, Test, Writer, discard, discard_reported,
-    mark_reported, read,
+    Assertion, AssertionId, ClassId, Container, ContainerKind, Crossing, Definition, Ending, Error,
+    Jvm, Loss, MemberName, Outcome, Point, PointId, Run, Site, Strain, Test, Writer, discard,
+    discard_reported, mark_reported, read,
 };
 use tempfile::tempdir;
 
@@ -162,6 +162,39 @@ fn checks_keep_their_classes_and_assertions_through_a_merge() {
 }
 
 #[test]
+fn crossings_keep_their_meaning_through_a_merge() {
+    let folder = tempdir().unwrap();
+    let bypass = |line| Crossing::Bypassed {
+        bean: "shop/Order".into(),
+        method: MemberName {
+            class: "shop/Order".into(),
+            name: "pay".into(),
+            descriptor: "()V".into(),
+        },
+        from: assertion(line),
+    };
+    for (name, lines) in [("a", [30, 10]), ("b", [20, 30])] {
+        let mut writer = Writer::create(folder.path(), &Jvm::default()).unwrap();
+        writer.bystander("shop/OrderTest", b"woven");
+        let hits = lines.map(|line| writer.crossing(&bypass(line)));
+        writer.test(&test(name, Outcome::Passed, hits.into()));
+        writer.flush().unwrap();
+    }
+    let run = read(&[folder.path()]).unwrap();
+    assert_eq!((run.bystanders.len(), run.crossings.len()), (1, 3));
+    for (test, lines) in run.tests.iter().zip([[10, 30], [20, 30]]) {
+        let crossings = test
+            .hits
+            .iter()
+            .map(|hit| match run.points[hit.0 as usize] {
+                Point::Crossed(id) => run.crossings[id.0 as usize].clone(),
+                other => panic!("{other:?} was never written"),
+            });
+        assert_eq!(Vec::from_iter(crossings), lines.map(bypass));
+    }
+}
+
+#[test]
 fn a_check_by_an_undescribed_assertion_is_damage() {
     let folder = tempdir().unwrap();
     let mut writer = Writer::create(folder.path(), &Jvm::default()).unwrap();
@@ -287,10 +320,10 @@ fn an_unknown_kind_of_frame_is_passed_over() {
 fn a_newer_format_and_a_foreign_file_are_refused() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("1.record");
-    fs::write(&path, b"pickglass record\x03\0\0\0").unwrap();
+    fs::write(&path, b"pickglass record\x04\0\0\0").unwrap();
     let error = read(&[folder.path()]).unwrap_err();
     assert!(
-        error.to_string().contains("1.record has record format 3"),
+        error.to_string().contains("1.record has record format 4"),
         "{error}"
     );
     fs::write(&path, b"something else").unwrap();

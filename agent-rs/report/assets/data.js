@@ -33,7 +33,7 @@
  *
  * @typedef {object} Overview
  * @property {string} module
- * @property {{dataflow?: Scores, lines?: Scores, state?: Scores, unmeasured: Score}} summary
+ * @property {{advice?: Scores, dataflow?: Scores, lines?: Scores, state?: Scores, unmeasured: Score}} summary
  * @property {number} cutShort
  * @property {number} testCount
  * @property {{kind: string, name: string}[]} containers Numbered after the tests.
@@ -45,6 +45,7 @@
  * @property {string[]} sets Tests and containers, as a gap and a length for each run.
  * @property {[id: string, bothRan: boolean][]} first The most useful misses.
  * @property {StateOverview} [state]
+ * @property {AdviceOverview} [advice]
  */
 
 /** @param {string} id */
@@ -91,7 +92,7 @@ const allOutputs = (overview.state?.outputs ?? []).map(([id, kind, name, at, sta
 const idleTests = new Set(overview.state?.idleTests);
 const strainedTests = new Map(overview.state?.strained);
 
-/** The other files are there to show assertions. */
+/** The other files are there to show assertions, or advice and join points outside the measured code. */
 const measuredFiles = overview.files.filter((file) => !file.ofTests);
 
 /** @type {[count: number, listed: Check[]][] | undefined} */
@@ -135,10 +136,10 @@ function readSource(file) {
 
 /**
  * The numbers of the tests and containers in a set, as half-open ranges.
- * @param {number} set
+ * @param {string} set
  */
 function rangesOf(set) {
-  const numbers = overview.sets[set] ? overview.sets[set].split(",").map(Number) : [];
+  const numbers = set ? set.split(",").map(Number) : [];
   /** @type {[start: number, end: number][]} */
   const ranges = [];
   for (let index = 0, end = 0; index < numbers.length; index += 2) {
@@ -149,14 +150,22 @@ function rangesOf(set) {
   return ranges;
 }
 
-/** @param {Pair} pair */
-function hittersOf(pair) {
-  return rangesOf(pair.set).flatMap(([start, end]) => Array.from({ length: end - start }, (_, index) => start + index));
+/** @param {string} set */
+function numbersIn(set) {
+  return rangesOf(set).flatMap(([start, end]) => Array.from({ length: end - start }, (_, index) => start + index));
+}
+
+/**
+ * @param {string} set
+ * @param {number} test
+ */
+function holdsTest(set, test) {
+  return rangesOf(set).some(([start, end]) => start <= test && test < end);
 }
 
 /** @param {number} test */
 function pairsCoveredBy(test) {
-  const holds = overview.sets.map((_, set) => rangesOf(set).some(([start, end]) => start <= test && test < end));
+  const holds = overview.sets.map((set) => holdsTest(set, test));
   return allPairs.filter((pair) => holds[pair.set]);
 }
 

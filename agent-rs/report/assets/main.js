@@ -11,6 +11,7 @@ const VIEWS = [
   ["variable", variableView],
   ["files", () => [element("h1", {}, "Files"), fileTable(measuredFiles)]],
   ["outputs", outputsView],
+  ["advice", adviceView],
   ["tests", testsView],
   ["idle-tests", idleTestsView],
   ["strained-tests", strainedTestsView],
@@ -49,7 +50,7 @@ function showRoute() {
 
 function addTabs() {
   const ignored = Object.values(ignoredItems()).reduce((sum, items) => sum + items.length, 0);
-  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
+  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
   for (const title of titles) {
     const count = { Unmeasured: overview.unmeasured.length, Ignored: ignored }[title];
     const view = title.toLowerCase();

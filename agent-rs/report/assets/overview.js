@@ -50,7 +50,7 @@ function firstOutputs(state) {
 }
 
 function overviewView() {
-  const { dataflow, lines, state, unmeasured } = overview.summary;
+  const { advice, dataflow, lines, state, unmeasured } = overview.summary;
   const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
   const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
   const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
@@ -65,8 +65,10 @@ function overviewView() {
       { class: "scores" },
       dataflow && scoreCard("Def-use pairs", dataflow.all, "dataflow"),
       state && [scoreCard("All outputs", state.all, "state"), scoreCard("Executed outputs", state.executed, "state")],
+      advice && scoreCard("Advice at join points", advice.all, "advice"),
       lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
     ),
+    ...adviceFaults(),
     ...(overview.state ? firstOutputs(overview.state) : []),
     ...(dataflow && kindsToShow().length > 0
       ? [

@@ -46,7 +46,7 @@ function hitterItem(hitter) {
  * @param {End} end
  */
 function pairItem(pair, end) {
-  const hitters = hittersOf(pair);
+  const hitters = numbersIn(overview.sets[pair.set]);
   const tests = element("ul", { class: "tests", "aria-label": "Covered by" });
   return element(
     "li",

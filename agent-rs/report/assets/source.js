@@ -1,4 +1,4 @@
-// A source file with its marks, and the panel that shows the chosen def, use or output.
+// A source file with its marks, and the panel that shows the chosen def, use, output, advice or join point.
 
 /** Rows are made and laid out a block at a time, so that a file of any length opens at once. */
 const LINES_IN_BLOCK = 50;
@@ -39,8 +39,9 @@ function chip(pairs, end) {
  * @param {Token[]} tokens
  * @param {LineMark | undefined} mark
  * @param {HTMLElement[]} chips
+ * @param {HTMLElement[]} signs Of advice.
  */
-function sourceRow(place, tokens, mark, chips) {
+function sourceRow(place, tokens, mark, chips, signs) {
   const [, ran, taken, missed] = mark ?? [0, 0, 0, 0];
   const [tone, symbol, meaning] = !mark ? ["", "", ""] : !ran ? ["bad", "✗", "Did not run"] : missed ? ["partial", "◐", "Ran, but a branch was missed"] : ["good", "✓", "Ran"];
   const branches = taken + missed > 0;
@@ -50,6 +51,7 @@ function sourceRow(place, tokens, mark, chips) {
     element("a", { class: "number", href: addressOf(placeRoute(place)), tabindex: "-1" }, String(place[1])),
     element("span", mark ? { class: "mark", role: "img", title: meaning } : { class: "mark" }, symbol),
     element("span", { class: "branches", title: branches ? `${taken} of ${taken + missed} branches taken` : "" }, branches && `${taken}/${taken + missed}`),
+    overview.advice && element("span", { class: "signs" }, signs),
     element("code", {}, coloured(tokens)),
     chips.length > 0 && element("span", { class: "chips" }, chips),
   );
@@ -108,10 +110,12 @@ function renderFile(file) {
   const outputs = allOutputs.filter((output) => output.at[0] === file);
   for (const output of outputs) addChip(output.at[1], outputChip(output));
 
+  const signs = adviceMarks(file);
+
   // Marked lines are shown even where the source is missing or has become shorter.
   const tokens = text === null ? [] : tokenize(text);
-  const lines = [...new Set([...tokens.map((_, index) => index + 1), ...marks.keys(), ...chips.keys()])].sort((a, b) => a - b);
-  const { code, rowAt } = gradualRows(lines, (line) => sourceRow([file, line], tokens[line - 1] ?? [], marks.get(line), chips.get(line) ?? []));
+  const lines = [...new Set([...tokens.map((_, index) => index + 1), ...marks.keys(), ...chips.keys(), ...signs.keys()])].sort((a, b) => a - b);
+  const { code, rowAt } = gradualRows(lines, (line) => sourceRow([file, line], tokens[line - 1] ?? [], marks.get(line), chips.get(line) ?? [], signs.get(line) ?? []));
 
   const { name, summary, id } = overview.files[file];
   const gaps = overview.unmeasured.filter((item) => item.at.file === name).length;
@@ -144,6 +148,7 @@ function legend() {
       entry(element("span", { class: "chip def partial" }, element("b", {}, "def"), " x 1/3"), "writes x; tests carried the value to 1 of its 3 uses"),
       entry(element("span", { class: "chip use good" }, element("b", {}, "use"), " x 2/2"), "reads x; tests brought it values from both its defs"),
       overview.state && outputLegend().flatMap(([sign, text]) => entry(sign, text)),
+      overview.advice && adviceLegend().flatMap(([sign, text]) => entry(sign, text)),
       entry(badge("good", "✓"), "the line ran"),
       entry(badge("partial", "◐ 1/2"), "it ran, taking 1 of its 2 branches"),
       entry(badge("bad", "✗"), "it did not run"),
@@ -173,7 +178,7 @@ function showSource(view, route) {
   const end = route.has("def") ? "def" : "use";
   const pairs = open.pairs.filter((pair) => pair.variable.name === route.get(end) && pair[end][0] === file && pair[end][1] === line);
   const output = open.outputs.find((candidate) => candidate.id === route.get("output"));
-  const chosen = output ? outputChoice(output) : pairs.length > 0 ? choice(pairs, end) : undefined;
+  const chosen = output ? outputChoice(output) : pairs.length > 0 ? choice(pairs, end) : adviceChoice(route);
   flagRows(open, line, pairs, end);
   const hadFocus = open.panel.contains(document.activeElement);
   open.panel.classList.toggle("idle", !chosen);

@@ -108,6 +108,8 @@ function ignoredItems() {
   return {
     pairs: allPairs.filter((pair) => pair.ignored !== null),
     outputs: allOutputs.filter((output) => output.ignored !== null),
+    applications: allApplications.filter((it) => it.ignored !== null),
+    unmatched: adviceData.unmatched.filter((it) => it.ignored !== null),
     files: overview.files.filter((file) => file.ignored),
     unmeasured: overview.unmeasured.filter((item) => item.ignored),
   };
@@ -125,12 +127,14 @@ function tableSection(title, rows, table) {
 }
 
 function ignoredView() {
-  const { pairs, outputs, files, unmeasured } = ignoredItems();
+  const { pairs, outputs, applications, unmatched, files, unmeasured } = ignoredItems();
   return [
     element("h1", {}, "Ignored"),
     element("p", { class: "lead" }, "To leave an item out of the scores, give its id and a reason under [[ignore]] in pickglass.toml."),
     ...tableSection("Pairs", pairs, pairTable),
     ...tableSection("Outputs", outputs, outputTable),
+    ...tableSection("Advice at join points", applications, applicationTable),
+    ...tableSection("Advice that matches nothing", unmatched, unmatchedTable),
     ...tableSection("Files", files, fileTable),
     ...tableSection("Unmeasured items", unmeasured, unmeasuredTable),
   ];
@@ -157,6 +161,8 @@ function searchView(query) {
     ...tableSection("Classes", overview.classes.filter(matches), classTable),
     ...tableSection("Variables", overview.variables.filter(matches), variableTable),
     ...tableSection("Outputs", allOutputs.filter(matches), outputTable),
+    ...tableSection("Advice at join points", allApplications.filter((it) => isId(it.id) || matches(it.advice) || matches(it.joinPoint)), applicationTable),
+    ...tableSection("Advice that matches nothing", adviceData.unmatched.filter((it) => matches(it.advice)), unmatchedTable),
     ...tableSection("Files", measuredFiles.filter(matches), fileTable),
     ...tableSection("Unmeasured", overview.unmeasured.filter((item) => matches({ name: `${item.class}.${item.member ?? ""}`, id: item.id })), unmeasuredTable),
     ...tableSection("Tests", allTests().flatMap(([name], test) => (holds(name) ? [test] : [])), testTable),

@@ -104,6 +104,7 @@ function testView(name) {
     element("p", { class: "lead badges" }, tests.flatMap(outcomeBadges)),
     tests.some((test) => strainedTests.has(test)) && element("p", { class: "notice" }, `⚠ ${STRAIN_ADVICE}`),
     ...(overview.state ? tests.flatMap(testOutputs) : []),
+    ...tableSection("Advice that ran", allApplications.filter((it) => tests.some((test) => holdsTest(it.hitters, test))), applicationTable),
     ...(overview.summary.dataflow ? [element("h2", {}, `Covers ${counted(pairs.length, "pair")}`), pairTable(pairs)] : []),
   ];
 }

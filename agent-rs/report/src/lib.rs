@@ -14,7 +14,7 @@ mod scores;
 mod unchecked;
 pub mod wire;
 
-pub use draft::{CheckFinding, Draft, Gap, OutputFinding, Pair, StateFindings};
+pub use draft::{AdviceFindings, CheckFinding, Draft, Gap, OutputFinding, Pair, StateFindings};
 pub use id::Id;
 pub use wire::Report;
 

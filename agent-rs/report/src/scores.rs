@@ -84,6 +84,10 @@ impl Summary {
     /// The score that a threshold names, such as `dataflow.multi-aspect`, if its analysis ran.
     pub fn score(&self, name: &str) -> Option<Score> {
         match name.split_once('.')? {
+            ("advice", "all") => Some(self.advice?.all),
+            ("advice", "branches") => Some(self.advice?.branches),
+            ("advice", "matched") => Some(self.advice?.matched),
+            ("advice", "unbypassed") => Some(self.advice?.unbypassed),
             ("lines", "all") => Some(self.lines?.all),
             ("lines", "branches") => Some(self.lines?.branches),
             ("state", "all") => Some(self.state?.all),

@@ -77,7 +77,8 @@ impl Evidence {
                 approximate,
             }),
             Point::Lost { why, .. } => self.losses.push((owner, why)),
-            Point::Stretch { .. } | Point::Jump { .. } | Point::Pair { .. } => {}
+            Point::Stretch { .. } | Point::Jump { .. } | Point::Pair { .. } | Point::Crossed(_) => {
+            }
         }
     }
 }

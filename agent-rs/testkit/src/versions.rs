@@ -28,6 +28,10 @@ pub const HAMCREST: &str = "org.hamcrest:hamcrest:3.0";
 pub const JACKSON: &str = "com.fasterxml.jackson.core:jackson-databind:2.20.1";
 pub const MOCKITO: &str = "org.mockito:mockito-core:5.24.0";
 pub const SPRING_AOP: &str = "org.springframework:spring-aop:7.0.1";
+pub const SPRING_CONTEXT: &str = "org.springframework:spring-context:7.0.1";
+/// The releases of Spring Boot 3 and 4 that are tried.
+pub const SPRING_BOOTS: [&str; 2] = ["4.2.0", "3.5.16"];
+pub const SPRING_RETRY: &str = "org.springframework.retry:spring-retry:2.0.13";
 /// Runs TestNG's tests on the JUnit Platform.
 pub const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.1.0";
 pub const TRUTH: &str = "com.google.truth:truth:1.4.5";

@@ -2,6 +2,10 @@
 //!
 //! It must not know about settings, scope or analyses, and never reads a class file.
 
+mod jvm;
+mod matching;
 mod weaving;
 
-pub use weaving::{Error, Weaving, Woven};
+pub use jvm::{Error, Jvm};
+pub use matching::Matched;
+pub use weaving::Woven;

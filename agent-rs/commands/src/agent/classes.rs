@@ -30,6 +30,9 @@ pub struct Classes {
     pub probes: Probes,
     pub tracker: Tracker,
     pub tracer: Tracer,
+    pub advice: pickglass_advice::Probes,
+    /// Whether methods report their calls, in case they go past a proxy.
+    pub watches_beans: bool,
     /// Why classes can get no shadow fields, if they cannot.
     pub shadow_obstacle: Option<String>,
     analyses: Vec<Analysis>,
@@ -65,11 +68,15 @@ pub fn name_of(bytes: &[u8]) -> Option<String> {
 }
 
 impl Classes {
-    pub fn new(analyses: Vec<Analysis>, models: Vec<Model>) -> Self {
+    pub fn new(mut analyses: Vec<Analysis>, models: Vec<Model>, watches_beans: bool) -> Self {
+        // The last plan is the first to be dropped from a method that is too large.
+        analyses.sort_by_key(|analysis| *analysis == Analysis::State);
         Self {
             probes: Probes::default(),
             tracker: Tracker::default(),
             tracer: Tracer::new(models),
+            advice: pickglass_advice::Probes::default(),
+            watches_beans,
             shadow_obstacle: Some("it was loaded while Pickglass was starting".to_owned()),
             analyses,
             stored: FxHashMap::default(),
@@ -147,6 +154,9 @@ impl Classes {
             pickglass_state::hooks::add(&class, &mut plans[0])
                 .map_err(|error| error.to_string())?;
         }
+        if self.analyses.contains(&Analysis::Advice) {
+            pickglass_advice::spring::add_hooks(&class, &mut plans[0])?;
+        }
         let role = match membership {
             Membership::Measured => Some(Role::Measured(self.store(&class, record))),
             Membership::Bystander => Some(Role::Bystander),
@@ -156,14 +166,12 @@ impl Classes {
         if let Some(role) = role {
             plans.push(self.plan_initializer(&class));
             for analysis in self.analyses.clone() {
-                match self.plan(
-                    analysis,
-                    &class,
-                    role,
-                    definition.loaders,
-                    scope,
-                    &mut untainted,
-                ) {
+                let loaders = definition.loaders;
+                let planned = match analysis {
+                    Analysis::Advice => self.plan_advice(&class, role, record),
+                    _ => self.plan(analysis, &class, role, loaders, scope, &mut untainted),
+                };
+                match planned {
                     Ok(plan) => plans.extend(plan),
                     Err(reason) => {
                         omissions.push(Omission::of_class(Some(analysis.name()), reason))
@@ -280,6 +288,24 @@ impl Classes {
             _ => return Ok(None),
         };
         plan.map(Some)
+    }
+
+    fn plan_advice(
+        &mut self,
+        class: &ClassFile,
+        role: Role,
+        record: &mut Writer,
+    ) -> Result<Option<ClassPlan>, String> {
+        let mut plan = self.advice.plan(class).map_err(|it| it.to_string())?;
+        match role {
+            Role::Bystander if plan.is_some() => record.bystander(class.name(), class.bytes()),
+            Role::Measured(_) if self.watches_beans => {
+                let plan = plan.get_or_insert(ClassPlan::new(Analysis::Advice.name()));
+                (self.advice.watch(class, plan)).map_err(|it| it.to_string())?;
+            }
+            _ => {}
+        }
+        Ok(plan)
     }
 
     /// Test classes get this too: their static fields often hold the objects under test.

@@ -3,6 +3,7 @@
 //!
 //! Nothing here fails its caller or writes to standard output, which build tools use as a channel.
 
+mod advice;
 mod attribution;
 mod classes;
 mod events;
@@ -16,13 +17,16 @@ mod warnings;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+pub use advice::{Advice, SPARE_SLOT};
 pub use events::{Event, EventKind, Framework};
 pub use launch::Launch;
 pub use pickglass_dataflow::{Link, LoaderId, Shadow};
 use pickglass_record::Writer;
 pub use warnings::{catch_fault, warn};
 
+use crate::project::has_spring_aop;
 use crate::{Analysis, Membership, Message, Project, Scope, Settings};
+use advice::AdviceHits;
 use attribution::Attribution;
 use classes::{Classes, Definition};
 use tables::Tables;
@@ -36,6 +40,7 @@ use taint_hits::{TaintHits, TaintTables};
 pub struct Session {
     scope: Scope,
     needs_shadows: bool,
+    follows_advice: bool,
     /// `None` unless state coverage runs.
     taint: Option<Arc<TaintTables>>,
     state: Mutex<State>,
@@ -45,6 +50,7 @@ struct State {
     classes: Classes,
     tables: Tables,
     taint: Option<TaintHits>,
+    advice: Option<AdviceHits>,
     attribution: Attribution,
     record: Writer,
     closed: bool,
@@ -78,6 +84,11 @@ impl Session {
             taint = Some(Arc::new(tables.ok_or_else(no_memory)?));
             models = settings.state.models()?;
         }
+        let follows_advice = settings.runs(Analysis::Advice);
+        let advice = follows_advice.then(|| AdviceHits::reserve().ok_or_else(no_memory));
+        let advice = advice.transpose()?;
+        let own_path = std::env::split_paths(&launch.class_path);
+        let has_spring = has_spring_aop(project.classpath.iter().cloned().chain(own_path));
         let jvm = launch.jvm(
             analyses
                 .iter()
@@ -91,11 +102,13 @@ impl Session {
         Ok(Some(Self {
             scope,
             needs_shadows: settings.runs(Analysis::Dataflow) || taint.is_some(),
+            follows_advice,
             taint: taint.clone(),
             state: Mutex::new(State {
-                classes: Classes::new(analyses, models),
+                classes: Classes::new(analyses, models, has_spring),
                 tables,
                 taint: taint.map(TaintHits::new),
+                advice,
                 attribution: Attribution::default(),
                 record,
                 closed: false,
@@ -111,6 +124,10 @@ impl Session {
     /// `None` unless state coverage runs.
     pub fn taint(&self) -> Option<Taint<'_>> {
         self.taint.as_deref().map(|tables| Taint::new(self, tables))
+    }
+
+    pub fn advice(&self) -> Advice<'_> {
+        Advice(self)
     }
 
     /// Whether the JDK's reflection must be patched.
@@ -137,6 +154,7 @@ impl Session {
             self.scope.in_project(name)
                 || hooks::is_framework_class(name)
                 || self.taint.is_some() && pickglass_state::hooks::is_hooked(name)
+                || self.follows_advice && pickglass_advice::spring::is_hooked(name)
         }
     }
 
@@ -238,6 +256,7 @@ impl State {
             probes,
             tracker,
             tracer,
+            advice,
             ..
         } = &self.classes;
         let mut hits = self
@@ -248,8 +267,11 @@ impl State {
                 self.attribution
                     .credit_thread(&checks, thread, &mut self.record);
             }
-            hits.sort_unstable();
         }
+        if let Some(marks) = &mut self.advice {
+            marks.harvest(advice, &mut self.record, &mut hits);
+        }
+        hits.sort_unstable();
         self.attribution
             .credit(&hits, thread::current().id(), &mut self.record);
     }

@@ -53,7 +53,7 @@ impl Tables {
             .map(|table| table.as_ptr().expose_provenance())
     }
 
-    /// Takes the hits since the last harvest, in ascending order.
+    /// Takes the hits since the last harvest.
     ///
     /// A probe marks a pair and then its row, and another thread may see those in either order.
     /// A pair missed that way waits for the row's next mark, or for a `thorough` harvest.
@@ -93,7 +93,6 @@ impl Tables {
         } else {
             drain(self.reads, rows, |row, _| harvest_row(row));
         }
-        hits.sort_unstable();
         hits
     }
 }

@@ -1,5 +1,7 @@
 //! From records, classes and sources to a report: the part that `report` and `check` share.
 
+mod advice;
+mod aspects;
 mod classes;
 mod gaps;
 mod sections;
@@ -14,6 +16,8 @@ use pickglass_program::Program;
 use pickglass_record::{Ending, Run};
 use pickglass_report::{Draft, Id, Report};
 
+use self::advice::Places;
+use self::aspects::Surroundings;
 use self::classes::Classes;
 use self::gaps::Gaps;
 use crate::scope::Pattern;
@@ -22,6 +26,8 @@ use crate::{Analysis, Message, Project, Scope, Settings, empty_run};
 
 pub(crate) struct Measurement<'a> {
     pub(crate) report: Report,
+    /// Those that ran.
+    pub(crate) analyses: Vec<Analysis>,
     pub(crate) sources: Sources<'a>,
     pub(crate) test_sources: Sources<'a>,
     pub(crate) warnings: Vec<Message>,
@@ -66,7 +72,12 @@ pub(crate) fn measure<'a>(
         program: &program,
         sources: &sources,
     };
-    for analysis in analyses {
+    let gather = || Surroundings::gather(project, &scope, &run, &files, own_jar);
+    let surroundings = analyses.contains(&Analysis::Advice).then(gather).flatten();
+    for &analysis in &analyses {
+        if analysis == Analysis::Advice && surroundings.is_none() {
+            continue;
+        }
         for (class, reason) in &unreadable {
             draft.add_gap(gaps.of_class(analysis.name(), class, reason));
         }
@@ -77,6 +88,16 @@ pub(crate) fn measure<'a>(
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
             Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
             Analysis::State => state::add(&mut draft, &run, &gaps, &test_sources),
+            Analysis::Advice => {
+                let places = Places {
+                    scope: &scope,
+                    main: &sources,
+                    tests: &test_sources,
+                };
+                if let Some(surroundings) = &surroundings {
+                    advice::add(&mut draft, &run, &files, surroundings, &places);
+                }
+            }
             _ => unreachable!("only available analyses run"),
         }
     }
@@ -95,6 +116,7 @@ pub(crate) fn measure<'a>(
     drop(program);
     Ok(Some(Measurement {
         report,
+        analyses,
         sources,
         test_sources,
         warnings,

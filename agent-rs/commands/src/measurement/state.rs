@@ -7,7 +7,7 @@ use pickglass_report::{CheckFinding, Draft, OutputFinding, StateFindings};
 use pickglass_state::{self as state, ANALYSIS, Owner};
 use rustc_hash::FxHashSet;
 
-use super::gaps::{Gaps, expected_source};
+use super::gaps::{Gaps, source_of};
 use crate::sources::Sources;
 
 pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, test_sources: &Sources<'_>) {
@@ -72,10 +72,7 @@ fn finding(output: state::Output, run: &Run, gaps: &Gaps<'_>) -> OutputFinding {
 
 /// A library of test helpers has its assertions among its main sources.
 fn place(assertion: &Assertion, tests: &Sources<'_>, main: &Sources<'_>) -> Place {
-    let class = &assertion.class;
-    let package = &class[..class.rfind('/').map_or(0, |slash| slash + 1)];
-    let name = (assertion.source_file.as_ref())
-        .map_or_else(|| expected_source(class), |file| format!("{package}{file}"));
+    let name = source_of(assertion);
     let sources = if tests.get(&name).is_some() {
         tests
     } else {

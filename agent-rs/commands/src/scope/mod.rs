@@ -7,6 +7,7 @@ use std::io;
 
 pub use index::ClassIndex;
 pub(crate) use pattern::Pattern;
+use pickglass_advice::Standing;
 
 use crate::settings::Filter;
 use crate::{Message, Project, Settings};
@@ -62,6 +63,15 @@ impl Scope {
             Membership::Measured
         } else {
             Membership::Bystander
+        }
+    }
+
+    pub(crate) fn standing(&self, name: &str) -> Standing {
+        match self.membership(name) {
+            Membership::Measured => Standing::Measured,
+            Membership::Bystander if self.is_test(name) => Standing::Test,
+            Membership::Bystander => Standing::Excluded,
+            Membership::Outside => Standing::Library,
         }
     }
 

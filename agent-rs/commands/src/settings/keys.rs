@@ -26,7 +26,7 @@ const SCORES: &[(&str, &[&str])] = &[
         ],
     ),
     ("state", &["all", "executed"]),
-    ("advice", &["all"]),
+    ("advice", &["all", "branches", "matched", "unbypassed"]),
     ("interference", &["all"]),
     ("contracts", &["all"]),
     ("mutation", &["all"]),

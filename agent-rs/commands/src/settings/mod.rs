@@ -50,7 +50,10 @@ impl Analysis {
 
     /// Whether this version has the analysis. The other names are reserved.
     pub fn is_available(self) -> bool {
-        matches!(self, Self::Lines | Self::Dataflow | Self::State)
+        matches!(
+            self,
+            Self::Lines | Self::Dataflow | Self::State | Self::Advice
+        )
     }
 }
 

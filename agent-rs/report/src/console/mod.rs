@@ -1,5 +1,6 @@
 //! The summary that a build prints.
 
+mod advice;
 mod excerpts;
 mod pairs;
 mod scores;
@@ -21,6 +22,13 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
         .chain(label_memory(report))
         .collect();
 
+    let findings = report
+        .advice
+        .as_ref()
+        .map(|it| advice::findings(it, sources));
+    let (of_advice, more_advice) = findings.unwrap_or_default();
+    messages.extend(of_advice);
+
     let defs = misses::rank(report);
     let shown = &defs[..defs.len().min(DEFS_SHOWN)];
     messages.extend(shown.iter().map(|def| pairs::missed_def(def, sources)));
@@ -38,14 +46,15 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
 
     let mut blocks = vec![scores::table(report, module)];
     blocks.extend(messages.iter().map(Message::to_string));
-    let lead = remainder(more_pairs, more_outputs.len());
+    let lead = remainder(more_advice, more_pairs, more_outputs.len());
     blocks.push(format!("{lead}: {}\n", harmless(location)));
     blocks.join("\n\n")
 }
 
 /// The words before the report's location, which count what the summary had no room for.
-fn remainder(pairs: usize, outputs: usize) -> String {
+fn remainder(advice: usize, pairs: usize, outputs: usize) -> String {
     let parts: Vec<_> = [
+        (advice, "more finding on advice", "more findings on advice"),
         (pairs, "more missed pair", "more missed pairs"),
         (outputs, "more unchecked output", "more unchecked outputs"),
     ]
@@ -53,7 +62,7 @@ fn remainder(pairs: usize, outputs: usize) -> String {
     .filter(|(count, ..)| *count > 0)
     .map(|(count, one, many)| counted(count, one, many))
     .collect();
-    match pairs + outputs {
+    match advice + pairs + outputs {
         0 => "Report".to_owned(),
         1 => format!("{} is in the report", parts[0]),
         _ => format!("{} are in the report", parts.join(" and ")),

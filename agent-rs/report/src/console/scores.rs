@@ -36,6 +36,21 @@ pub(super) fn table(report: &Report, module: &str) -> String {
         rows.push(("checked outputs".to_owned(), scores.all, aside));
         rows.push(("  of executed".to_owned(), scores.executed, String::new()));
     }
+    if let (Some(scores), Some(section)) = (report.summary.advice, &report.advice) {
+        let ignored = section
+            .applications
+            .iter()
+            .filter(|it| it.ignored.is_some());
+        let aside = left_out(report, "advice", &[(ignored.count(), "ignored")]);
+        rows.push(("advice at join points".to_owned(), scores.all, aside));
+        let details = [
+            ("  its branches there", scores.branches),
+            ("  never bypassed", scores.unbypassed),
+            ("advice that matches", scores.matched),
+        ];
+        let counting = details.into_iter().filter(|(_, it)| it.denominator > 0);
+        rows.extend(counting.map(|(label, score)| (label.to_owned(), score, String::new())));
+    }
     if let Some(scores) = report.summary.lines {
         let ignored = report
             .line_files()

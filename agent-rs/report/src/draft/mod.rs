@@ -1,5 +1,6 @@
 //! Gathers the analyses' results, applies `[[ignore]]` and counts the scores.
 
+mod advice;
 mod by_test;
 mod outputs;
 
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pickglass_record::{self as record, Ending, PointId, Run};
 
+pub use self::advice::AdviceFindings;
 pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
 use crate::Id;
 use crate::wire::{
@@ -26,6 +28,7 @@ pub struct Draft {
     lines: Option<BTreeMap<String, LineFile>>,
     associations: Option<Vec<Association>>,
     state: Option<StateFindings>,
+    advice: Option<AdviceFindings>,
 }
 
 /// Something that an analysis could not measure.
@@ -64,8 +67,11 @@ impl Draft {
             .chain(run.containers.iter().map(|container| &container.hits));
         for (hitter, points) in (0..).zip(hits) {
             for point in points {
-                // Only pairs are shown with their tests, and most hits are of lines.
-                if matches!(run.points[point.0 as usize], record::Point::Pair { .. }) {
+                // Only these are shown with their tests, and most hits are of lines.
+                if matches!(
+                    run.points[point.0 as usize],
+                    record::Point::Pair { .. } | record::Point::Crossed(_)
+                ) {
                     hitters[point.0 as usize].push(hitter);
                 }
             }
@@ -91,6 +97,7 @@ impl Draft {
             lines: None,
             associations: None,
             state: None,
+            advice: None,
         }
     }
 
@@ -133,9 +140,14 @@ impl Draft {
         self.state = Some(findings);
     }
 
-    fn association(&self, pair: Pair<'_>) -> Association {
-        let mut hitters: Vec<usize> = pair
-            .points
+    /// Gives the report its `advice` section.
+    pub fn set_advice(&mut self, findings: AdviceFindings) {
+        self.advice = Some(findings);
+    }
+
+    /// The tests and the containers that hit any of these pairs or crossings.
+    pub fn hitters(&self, points: &[PointId]) -> (Vec<Id>, Vec<Id>) {
+        let mut hitters: Vec<usize> = points
             .iter()
             .flat_map(|point| &self.hitters[point.0 as usize])
             .map(|&hitter| hitter as usize)
@@ -144,6 +156,15 @@ impl Draft {
         hitters.dedup();
         let (tests, containers) =
             hitters.split_at(hitters.partition_point(|&hitter| hitter < self.tests.len()));
+        let container = |&index: &usize| self.containers[index - self.tests.len()].id;
+        (
+            tests.iter().map(|&index| self.tests[index].id).collect(),
+            containers.iter().map(container).collect(),
+        )
+    }
+
+    fn association(&self, pair: Pair<'_>) -> Association {
+        let (tests, containers) = self.hitters(pair.points);
         Association {
             id: Id::of("association", &[pair.key]),
             variable: pair.variable.to_owned(),
@@ -156,11 +177,8 @@ impl Draft {
                 Status::Covered
             },
             predicted: pair.predicted,
-            tests: tests.iter().map(|&index| self.tests[index].id).collect(),
-            containers: containers
-                .iter()
-                .map(|&index| self.containers[index - self.tests.len()].id)
-                .collect(),
+            tests,
+            containers,
             ignored: None,
         }
     }
@@ -195,9 +213,13 @@ impl Draft {
             .associations
             .map(|pairs| finish_dataflow(pairs, &mut reason))
             .unzip();
+        let (advice, advice_scores) = (self.advice)
+            .map(|findings| advice::finish(findings, &mut reason))
+            .unzip();
         let report = Report {
             format: FORMAT,
             summary: Summary {
+                advice: advice_scores,
                 dataflow: dataflow_scores,
                 lines: line_scores,
                 state: state_scores,
@@ -213,6 +235,7 @@ impl Draft {
             lines,
             dataflow,
             state,
+            advice,
         };
         (report, matched)
     }

@@ -4,6 +4,7 @@
 //! overview, one for the tests' names, one each for the checks of outputs and for the tests' own
 //! results, and one for each source file. `assets/data.js` has their types.
 
+mod advice;
 mod state;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,12 +14,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::wire::{Association, Place, Report, Status};
+use crate::wire::{Origin, Place, Report, Status};
 use crate::{Id, SourceTexts, misses};
 
 const PAGE: &str = include_str!("../../assets/page.html");
 const STYLE: &str = include_str!("../../assets/report.css");
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 12] = [
     include_str!("../../assets/data.js"),
     include_str!("../../assets/elements.js"),
     include_str!("../../assets/highlight.js"),
@@ -26,6 +27,8 @@ const SCRIPTS: [&str; 10] = [
     include_str!("../../assets/outputs.js"),
     include_str!("../../assets/tests.js"),
     include_str!("../../assets/tables.js"),
+    include_str!("../../assets/advice.js"),
+    include_str!("../../assets/matrix.js"),
     include_str!("../../assets/overview.js"),
     include_str!("../../assets/source.js"),
     include_str!("../../assets/main.js"),
@@ -44,6 +47,9 @@ pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String 
     if let Some(packer) = state::Packer::new(report, &files, &hitters) {
         overview["state"] = packer.overview();
         packer.push_blocks(&mut page);
+    }
+    if let Some(section) = &report.advice {
+        overview["advice"] = advice::pack(section, &files, &hitters);
     }
     push_block(&mut page, "overview", &overview);
     let tests: Vec<_> = report
@@ -82,6 +88,8 @@ pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String 
 fn file_numbers(report: &Report) -> BTreeMap<&str, usize> {
     let mut files = BTreeSet::new();
     files.extend(report.files().chain(report.assertion_files()));
+    let others = [Origin::Test, Origin::Library].map(|it| report.advice_places(it));
+    files.extend(others.into_iter().flatten().map(|it| it.file.as_str()));
     files.into_iter().zip(0..).collect()
 }
 
@@ -114,7 +122,7 @@ fn overview(
             let set = *set_numbers
                 .entry((&pair.tests, &pair.containers))
                 .or_insert_with(|| {
-                    sets.push(runs(pair, hitters));
+                    sets.push(runs(&pair.tests, &pair.containers, hitters));
                     sets.len() - 1
                 });
             let (variable, covered) = (
@@ -170,13 +178,12 @@ fn overview(
     overview
 }
 
-/// The numbers of a pair's tests and containers, as a gap and a length for each unbroken run. Tests
+/// The numbers of some tests and containers, as a gap and a length for each unbroken run. Tests
 /// are sorted by name, so the thousands of invocations of one parameterized test make one run.
-fn runs(pair: &Association, numbers: &FxHashMap<Id, u32>) -> String {
-    let numbers: Vec<u32> = pair
-        .tests
+fn runs(tests: &[Id], containers: &[Id], numbers: &FxHashMap<Id, u32>) -> String {
+    let numbers: Vec<u32> = tests
         .iter()
-        .chain(&pair.containers)
+        .chain(containers)
         .map(|id| numbers[id])
         .collect();
     let mut text = String::new();

@@ -1,5 +1,6 @@
 //! The shape of report.json. Once released, a name here stays; comments here become the schema's.
 
+mod advice;
 mod dataflow;
 mod lines;
 mod state;
@@ -8,6 +9,10 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
+pub use advice::{
+    Advice, AdviceKind, AdviceScores, AdviceSection, Application, ApplicationStatus, Around,
+    Branch, Bypass, JoinPoint, Mechanism, Origin, Residue, Unmatched,
+};
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
 pub use lines::{Line, LineFile, LineScores, Lines};
 pub use state::{
@@ -43,6 +48,9 @@ pub struct Report {
     /// Present if the analysis ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
+    /// Present if the analysis ran, and the project has advice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<AdviceSection>,
 }
 
 impl Report {
@@ -70,6 +78,7 @@ impl Report {
             .flat_map(|pair| [&pair.def, &pair.used]);
         let places = ends
             .chain(self.outputs().iter().map(|output| &output.at))
+            .chain(self.advice_places(Origin::Main))
             .chain(self.unmeasured.iter().map(|item| &item.at));
         (places.map(|place| place.file.as_str()))
             .chain(self.line_files().iter().map(|file| file.file.as_str()))
@@ -84,6 +93,11 @@ impl Report {
         (of_tests.map(|assertion| &assertion.at))
             .chain(of_containers.map(|check| &check.at))
             .map(|place| place.file.as_str())
+    }
+
+    pub(crate) fn advice_places(&self, origin: Origin) -> impl Iterator<Item = &Place> {
+        let places = self.advice.iter().flat_map(AdviceSection::places);
+        places.filter_map(move |(place, own)| (own == origin).then_some(place))
     }
 
     pub(crate) fn outputs(&self) -> &[Output] {
@@ -104,6 +118,8 @@ impl Report {
 /// Each score, named as thresholds name it. Ignored and unmeasured items and unpredicted pairs are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Summary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<AdviceScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dataflow: Option<DataflowScores>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -123,6 +123,18 @@ async function stateCoverage(seen) {
 }
 
 /** @param {Record<string, unknown>} seen */
+async function adviceCoverage(seen) {
+  await follow("nav [data-view=advice]");
+  seen.nearest = cellTexts(1).flat();
+  seen.matrix = findAll(".matrix tbody tr").map((row) => textsOf("td", row).slice(1));
+  await follow(".matrix .badge");
+  seen.panel = textsOf("#panel .pair > .badge");
+  seen.tests = textsOf("#panel .tests li");
+  seen.gutter = findAll(".row").flatMap((row) => textsOf("a[title]", row).map((sign) => `${row.dataset.line} ${sign}`));
+  seen.images = document.images.length;
+}
+
+/** @param {Record<string, unknown>} seen */
 async function largeReport(seen) {
   seen.testsParsedAtFirst = parsedTests !== undefined;
   await follow("nav [data-view=tests]");

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use pickglass_report::{Id, Report};
 use serde_json::{Value, json};
 
-use crate::orders;
 use crate::sample::{self, pair_id};
+use crate::{advice, orders};
 
 fn json_of(report: &Report) -> Value {
     serde_json::from_slice(&report.to_json()).unwrap()
@@ -60,6 +60,10 @@ fn the_schema_accepts_a_report_and_refuses_a_broken_one() {
         *broken.pointer_mut(pointer).unwrap() = value;
         assert!(schemas.validate(&broken, schema).is_err(), "{pointer}");
     }
+
+    schemas
+        .validate(&json_of(&advice::ignoring(&[])), schema)
+        .unwrap();
 
     let mut report = json_of(&orders::ignoring(&["discount"]));
     schemas.validate(&report, schema).unwrap();

@@ -1,5 +1,6 @@
 //! Tests of the report and its renderings, on results that are written out by hand.
 
+mod advice;
 mod console;
 mod json;
 mod orders;

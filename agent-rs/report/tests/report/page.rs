@@ -91,7 +91,7 @@ fn large_page() -> String {
 }
 
 /// Opens the page with one scenario of driver.js, and returns what the scenario saw.
-fn drive(page: &str, scenario: &str) -> Value {
+pub fn drive(page: &str, scenario: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("report.html");
     let driver = include_str!("driver.js");

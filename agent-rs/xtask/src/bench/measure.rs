@@ -81,7 +81,8 @@ fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
     }
     let file = File::open(checkout.scratch.project.output.join("report.json"))?;
     let Report { summary } = serde_json::from_reader(BufReader::new(file))?;
-    for analysis in analyses.split(',') {
+    // The suites have no aspects, so advice coverage runs and has nothing to report.
+    for analysis in analyses.split(',').filter(|name| *name != "advice") {
         let covered = summary[analysis]["all"]["numerator"].as_u64();
         ensure!(covered > Some(0), "`{analysis}` recorded nothing");
     }

@@ -39,8 +39,8 @@ impl Run {
     pub fn analyses(self) -> Option<&'static str> {
         match self {
             Run::Plain | Run::Jacoco => None,
-            Run::Dataflow => Some("lines,dataflow"),
-            Run::State | Run::Long => Some("lines,dataflow,state"),
+            Run::Dataflow => Some("lines,dataflow,advice"),
+            Run::State | Run::Long => Some("lines,dataflow,state,advice"),
         }
     }
 

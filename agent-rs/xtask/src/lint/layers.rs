@@ -7,8 +7,8 @@ use cargo_metadata::{DependencyKind, MetadataCommand};
 const PRODUCT: [&[&str]; 7] = [
     &["classfile"],
     &["program"],
-    &["instrument", "record"],
-    &["lines", "dataflow", "state"],
+    &["instrument", "record", "aspectj"],
+    &["lines", "dataflow", "state", "advice"],
     &["report", "workers"],
     &["commands"],
     &["bridge"],

@@ -25,18 +25,23 @@ final class Attachment {
       System.err.println("warning: Pickglass is attached twice; " + project + " is not used");
       return;
     }
-    try (ZipFile jar = new ZipFile(Bridge.jar())) {
-      NativeLibrary.load(jar, project.getAbsoluteFile().getParentFile());
-      defineRuntime(jar);
-    }
+    defineRuntime(project.getAbsoluteFile().getParentFile());
     NativeCore.attach(project.getPath(), instrumentation);
+  }
+
+  /** Takes a folder in which the native library may be unpacked. */
+  static void defineRuntime(File folder) throws IOException, URISyntaxException {
+    try (ZipFile jar = new ZipFile(Bridge.jar())) {
+      NativeLibrary.load(jar, folder);
+      defineClasses(jar);
+    }
   }
 
   private static boolean isAttached() {
     return Class.forName(Object.class.getModule(), "java.lang.PickglassRuntime") != null;
   }
 
-  private static void defineRuntime(ZipFile jar) throws IOException {
+  private static void defineClasses(ZipFile jar) throws IOException {
     for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
       ZipEntry entry = entries.nextElement();
       if (entry.getName().startsWith(RUNTIME_FOLDER) && !entry.isDirectory()) {

@@ -32,6 +32,7 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
     NativeCore core = new NativeCore(instrumentation);
     PickglassRuntime.start(core, addresses);
     NativeTaint.attach();
+    NativeAdvice.attach();
     // The JVM runs transformers that can retransform after all those that cannot, such as the
     // AspectJ weaver's and JaCoCo's, whatever the order of the -javaagent flags.
     instrumentation.addTransformer(core, true);

@@ -3,7 +3,6 @@ package dev.pickglass;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -16,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.ProtectionDomain;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -55,23 +53,15 @@ public final class WeavingWorker implements ClassFileTransformer {
 
   /** Takes the files that hold the class path and the classes' names, and the one to answer in. */
   public static void main(String[] files) throws IOException {
-    List<URL> classPath = new ArrayList<>();
-    for (String entry : list(files[0])) {
-      classPath.add(new File(entry).toURI().toURL());
-    }
     PrintStream standardError = System.err;
-    try (ProjectLoader project = new ProjectLoader(classPath.toArray(new URL[0]));
+    try (ProjectLoader project = new ProjectLoader(WorkerFiles.classPath(files[0]));
         DataOutputStream answers =
             new DataOutputStream(
                 new BufferedOutputStream(Files.newOutputStream(Path.of(files[2]))))) {
-      new WeavingWorker(project, answers).weave(list(files[1]));
+      new WeavingWorker(project, answers).weave(WorkerFiles.list(files[1]));
     } finally {
       System.setErr(standardError);
     }
-  }
-
-  private static String[] list(String file) throws IOException {
-    return Files.readString(Path.of(file)).split("\0");
   }
 
   private void weave(String[] names) throws IOException {
