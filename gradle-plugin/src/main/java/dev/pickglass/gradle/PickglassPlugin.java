@@ -48,6 +48,7 @@ public final class PickglassPlugin implements Plugin<Project> {
         tasks.register(
             "pickglassUnpack", UnpackTask.class, task -> task.getJar().set(module.getJar()));
     TaskProvider<ReportTask> report = tasks.register("pickglassReport", ReportTask.class);
+    TaskProvider<MatchesTask> matches = tasks.register("pickglassMatches", MatchesTask.class);
     TaskProvider<CheckTask> check = tasks.register("pickglassCheck", CheckTask.class);
 
     tasks
@@ -70,6 +71,12 @@ public final class PickglassPlugin implements Plugin<Project> {
     check.configure(
         task -> {
           task.setDescription("Fails if the tests miss a threshold of pickglass.toml.");
+          task.dependsOn(JavaPlugin.TEST_TASK_NAME);
+          task.mustRunAfter(report, matches);
+        });
+    matches.configure(
+        task -> {
+          task.setDescription("Lists what each advice matches, in pickglass-matches.txt.");
           task.dependsOn(JavaPlugin.TEST_TASK_NAME);
           task.mustRunAfter(report);
         });

@@ -5,20 +5,13 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
-/** Fails the build if the last test run misses a threshold of pickglass.toml. */
+/**
+ * Fails the build if the last test run misses a threshold, or advice matches other than is listed.
+ */
 @Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 public final class CheckMojo extends PickglassMojo {
   @Override
   void execute(MavenModule module) throws IOException, MojoFailureException {
-    boolean testsRan =
-        switch (Stage.of(module.project())) {
-          case UNPREPARED -> module.resumeEarlierRun();
-          case AWAITING_TESTS -> false;
-          case AGENT_KEPT_OUT, MEASURED, REPORTED -> true;
-        };
-    if (testsRan) {
-      module.reportIfDue();
-      module.run("check");
-    }
+    module.runOnTests("check");
   }
 }

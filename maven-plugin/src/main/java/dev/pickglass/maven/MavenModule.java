@@ -131,4 +131,18 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     }
     return merged;
   }
+
+  /** Runs a command on the last test run, if there was one. */
+  void runOnTests(String command) throws IOException, MojoFailureException {
+    boolean testsRan =
+        switch (Stage.of(project)) {
+          case UNPREPARED -> resumeEarlierRun();
+          case AWAITING_TESTS -> false;
+          case AGENT_KEPT_OUT, MEASURED, REPORTED -> true;
+        };
+    if (testsRan) {
+      reportIfDue();
+      run(command);
+    }
+  }
 }
