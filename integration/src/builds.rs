@@ -87,7 +87,8 @@ impl Build {
         }
     }
 
-    pub fn apply(self, scratch: &mut Scratch, release: u32) {
+    /// Returns what ajc printed with `-showWeaveInfo`.
+    pub fn apply(self, scratch: &mut Scratch, release: u32) -> String {
         scratch
             .project
             .classpath
@@ -98,21 +99,23 @@ impl Build {
         let project = &scratch.project;
         let aspects = files_under(&project.sources[0], "aj");
         let mut ajc = ajc(scratch, release);
+        ajc.arg("-showWeaveInfo");
         match self {
-            Build::Javac => {}
+            Build::Javac => String::new(),
             Build::Inlined | Build::Closures => {
                 ajc.args((self == Build::Closures).then_some("-XnoInline"));
-                run(ajc.arg("-sourceroots").arg(&project.sources[0]));
+                let weaving = run(ajc.arg("-sourceroots").arg(&project.sources[0]));
                 let tests = files_under(&scratch.path("src/test/java"), "java");
                 run(scratch
                     .jdk
                     .javac(&project.test_classes[0], &project.classpath)
                     .args(tests));
+                weaving.output()
             }
             Build::AfterJavac => {
                 let unwoven = scratch.path("target/unwoven");
                 fs::rename(&project.classes[0], &unwoven).unwrap();
-                run(ajc.arg("-inpath").arg(unwoven).args(aspects));
+                run(ajc.arg("-inpath").arg(unwoven).args(aspects)).output()
             }
             Build::LoadTime => {
                 if !aspects.is_empty() {
@@ -125,6 +128,7 @@ impl Build {
                 let weaver = format!("<weaver><exclude within='{MAIN}'/></weaver>");
                 let settings = format!("<aspectj><aspects>{annotated}</aspects>{weaver}</aspectj>");
                 scratch.file("target/classes/META-INF/aop.xml", settings);
+                String::new()
             }
         }
     }

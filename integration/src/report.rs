@@ -53,6 +53,11 @@ impl Report {
         self.list("/state/outputs")
     }
 
+    #[track_caller]
+    pub fn applications(&self) -> &[Value] {
+        self.list("/advice/applications")
+    }
+
     /// The name of the test with this id, as in `assertIn`.
     #[track_caller]
     pub fn test_name(&self, id: &Value) -> &str {

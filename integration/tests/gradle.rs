@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use builds::basket::{self, JUNIT_4, JUNIT_5, JUNIT_6, SECOND_TEST, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, kettle};
+use builds::{AWKWARD, Build, Project, VERSION, kettle, store};
 use pickglass_testkit::{Finished, Jdk, capture, full, gradle, jdks, root};
 use tempfile::TempDir;
 
@@ -83,6 +83,20 @@ fn kettle_gives_the_same_associations_as_under_maven_however_it_is_woven() {
                 .says("54/57");
             kettle::assert_woven(&project, "build/classes/aspectj/main", weaving);
             assert_eq!(kettle::assert_report(&project, OUTPUT), ids, "{weaving}");
+        }
+    });
+}
+
+#[test]
+fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
+    on_each_gradle(|gradle| {
+        for boot in store::boots() {
+            let project = Project::example("store");
+            let options = format!("--configuration-cache -Pboot={boot}");
+            let run = |tasks: &str| gradle.run(&project, &format!("{tasks} {options}"));
+            let build = run("check").says("matches what is listed");
+            store::assert_both_faults_found(&project, OUTPUT, build);
+            store::assert_matches_guarded(&project, "pickglassMatches", "check", run);
         }
     });
 }

@@ -5,7 +5,7 @@ mod builds;
 use std::fs;
 
 use builds::basket::{self, Framework, JUNIT_4, JUNIT_5, JUNIT_6, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, example, kettle};
+use builds::{AWKWARD, Build, Project, VERSION, example, kettle, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -19,7 +19,9 @@ fn the_examples_use_this_version() {
     let in_maven = format!("pickglass-maven-plugin</artifactId>\n        <version>{VERSION}<");
     for (file, declaration) in [
         ("basket/pom.xml", in_maven.clone()),
-        ("kettle/pom.xml", in_maven),
+        ("kettle/pom.xml", in_maven.clone()),
+        ("store/pom.xml", in_maven),
+        ("store/build.gradle", format!("version '{VERSION}'")),
         ("basket/build.gradle", format!("version '{VERSION}'")),
         ("kettle/build.gradle.kts", format!("version \"{VERSION}\"")),
     ] {
@@ -40,6 +42,17 @@ fn kettle_gives_the_same_associations_however_it_is_woven() {
     }
     for other in &ids[1..] {
         assert_eq!(other, &ids[0]);
+    }
+}
+
+#[test]
+fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
+    for boot in store::boots() {
+        let project = Project::example("store");
+        let run = |goals: &str| project.maven(&format!("{goals} -Dboot={boot}"));
+        let build = run("test pickglass:check").says("matches what is listed");
+        store::assert_both_faults_found(&project, OUTPUT, build);
+        store::assert_matches_guarded(&project, "test pickglass:matches", "verify", run);
     }
 }
 

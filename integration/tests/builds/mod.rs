@@ -4,6 +4,7 @@
 
 pub mod basket;
 pub mod kettle;
+pub mod store;
 
 use std::collections::BTreeMap;
 use std::fs;
