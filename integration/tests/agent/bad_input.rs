@@ -193,7 +193,12 @@ fn an_unreadable_class_reaches_the_jvm_unchanged() {
     let recorded = Recorded::read(&scratch);
     assert_eq!(
         unmeasured(&recorded),
-        ["dataflow app/Cut.*", "lines app/Cut.*", "state app/Cut.*"]
+        [
+            "advice app/Cut.*",
+            "dataflow app/Cut.*",
+            "lines app/Cut.*",
+            "state app/Cut.*"
+        ]
     );
     assert_eq!(recorded.pairs(), ["main <- Default"]);
     assert!(
@@ -274,6 +279,7 @@ fn a_class_that_loaded_before_the_agent_is_unmeasured() {
     assert_eq!(
         unmeasured(&Recorded::read(&scratch)),
         [
+            "advice app/Hello.*",
             "dataflow app/Hello.*",
             "lines app/Hello.*",
             "state app/Hello.*"
