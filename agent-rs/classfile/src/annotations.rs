@@ -55,6 +55,43 @@ pub(crate) fn text<'a>(
     Ok(found)
 }
 
+/// Each annotation as its type's descriptor and all its values, in a form that holds no pool index.
+pub(crate) fn contents<'a>(
+    attributes: impl Iterator<Item = Attribute<'a>>,
+    pool: &ConstantPool,
+) -> Result<Vec<String>> {
+    let mut all = Vec::new();
+    for_each(attributes, |reader| {
+        // Which also bounds the nesting.
+        skip_annotation(&mut reader.clone(), 0)?;
+        all.push(spell_annotation(reader, pool)?);
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+fn spell_annotation(reader: &mut Reader, pool: &ConstantPool) -> Result<String> {
+    let name = pool.utf8(reader.index()?)?;
+    let elements = reader.table(|reader| {
+        Ok(format!(
+            "{}={}",
+            pool.utf8(reader.index()?)?,
+            spell_value(reader, pool)?
+        ))
+    })?;
+    Ok(format!("{name}({})", elements.join(",")))
+}
+
+fn spell_value(reader: &mut Reader, pool: &ConstantPool) -> Result<String> {
+    Ok(match reader.u8()? {
+        b's' | b'c' => format!("{:?}", pool.utf8(reader.index()?)?),
+        b'e' => [pool.utf8(reader.index()?)?, pool.utf8(reader.index()?)?].concat(),
+        b'@' => spell_annotation(reader, pool)?,
+        b'[' => format!("[{}]", reader.table(|it| spell_value(it, pool))?.join(",")),
+        _ => format!("{:?}", pool.constant(reader.index()?)?),
+    })
+}
+
 /// `read` must take one whole annotation.
 fn for_each<'a>(
     attributes: impl Iterator<Item = Attribute<'a>>,

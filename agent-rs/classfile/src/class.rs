@@ -141,6 +141,11 @@ impl<'a> ClassFile<'a> {
     pub fn annotations(&self) -> Result<Vec<&str>> {
         annotations::type_names(self.attributes(), &self.pool)
     }
+
+    /// Each annotation's descriptor and values, as text that can be compared between class files.
+    pub fn annotation_contents(&self) -> Result<Vec<String>> {
+        annotations::contents(self.attributes(), &self.pool)
+    }
 }
 
 impl fmt::Debug for ClassFile<'_> {

@@ -88,6 +88,11 @@ macro_rules! member_accessors {
             annotations::type_names(self.attributes(), &self.member.pool)
         }
 
+        /// As [`ClassFile::annotation_contents`](crate::ClassFile::annotation_contents).
+        pub fn annotation_contents(&self) -> Result<Vec<String>> {
+            annotations::contents(self.attributes(), &self.member.pool)
+        }
+
         /// The names of the elements to which those annotations give a value.
         pub fn annotation_elements(&self) -> Result<Vec<&str>> {
             annotations::element_names(self.attributes(), &self.member.pool)

@@ -267,6 +267,14 @@ impl<'a> ConstantPool<'a> {
             .filter_map(|(index, _)| Some((PoolIndex(index), self.member(PoolIndex(index)).ok()?)))
     }
 
+    /// Every name, descriptor and string.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Utf8(text) => Some(&**text),
+            _ => None,
+        })
+    }
+
     pub fn method_handle(&self, index: PoolIndex) -> Result<MethodHandle<'_>> {
         let Entry::MethodHandle(kind, member) = *self.entry(index) else {
             return Err(self.wrong(index, "a method handle"));

@@ -4,6 +4,7 @@
 //! This crate must not know what a probe means, nor any class but the one in hand: it adjusts
 //! existing frames and never asks for a class hierarchy.
 
+mod alternatives;
 mod locals;
 mod lower;
 mod outcome;

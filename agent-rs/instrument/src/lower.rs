@@ -18,12 +18,12 @@ pub struct References<'plan> {
 }
 
 impl Op {
-    /// `None` for a malformed descriptor, and for an extra local, whose kind its plan knows.
+    /// `None` for a malformed descriptor, and where it takes the plan or the pool to tell.
     pub(crate) fn stack_effect(&self) -> Option<StackEffect> {
         match self {
             Op::Int(_) | Op::Null => Some(pushes(1)),
             Op::LoadLocal(kind, _) => Some(pushes(kind.slots())),
-            Op::LoadExtra(_) | Op::StoreExtra(_) => None,
+            Op::LoadExtra(_) | Op::StoreExtra(_) | Op::Plain(_) => None,
             Op::Stack(op) => Some(op.stack_effect()),
             Op::GetField(field) => StackEffect::of_field(FieldOp::GetField, &field.descriptor),
             Op::PutField(field) => StackEffect::of_field(FieldOp::PutField, &field.descriptor),
@@ -88,7 +88,11 @@ impl<'a, 'class, 'plan> Lowering<'a, 'class, 'plan> {
     }
 
     #[inline]
-    fn lower(&mut self, op: &'plan Op, plan: usize) -> Result<(Instruction, StackEffect), Failure> {
+    pub fn lower(
+        &mut self,
+        op: &'plan Op,
+        plan: usize,
+    ) -> Result<(Instruction, StackEffect), Failure> {
         let effect = || {
             let effect = op.stack_effect();
             effect.ok_or_else(|| Failure::invalid(plan, "a descriptor is malformed"))
@@ -108,6 +112,9 @@ impl<'a, 'class, 'plan> Lowering<'a, 'class, 'plan> {
                     Instruction::Store { kind, slot },
                     StackEffect { popped, pushed },
                 )
+            }
+            Op::Plain(_) => {
+                return Err(Failure::invalid(plan, "a probe holds a plain instruction"));
             }
             Op::Stack(shuffle) => (Instruction::Stack(shuffle), effect()?),
             Op::GetField(ref field) => (self.field(FieldOp::GetField, field)?, effect()?),

@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pickglass_classfile::{AccessFlags, InstructionIndex, MethodIndex, StackOp, ValueKind};
+use pickglass_classfile::{
+    AccessFlags, Instruction, InstructionIndex, MethodIndex, StackOp, ValueKind,
+};
 
 /// One analysis's changes to one class.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +92,10 @@ pub enum Op {
     GetField(Arc<FieldRef>),
     PutField(Arc<FieldRef>),
     InvokeStatic(&'static StaticMethod),
+    /// Any instruction, with the class's own pool indices. Only an [alternative] may hold one.
+    ///
+    /// [alternative]: MethodPlan::alternative
+    Plain(Instruction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +118,13 @@ pub(crate) struct Snippet {
     pub ops: Range<usize>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Alternative {
+    pub at: InstructionIndex,
+    pub condition: Vec<Op>,
+    pub ops: Vec<Op>,
+}
+
 /// One analysis's changes to one method. Snippets may be added in any order of position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MethodPlan {
@@ -120,11 +133,12 @@ pub struct MethodPlan {
     pub(crate) snippets: Vec<Snippet>,
     /// All the snippets' operations end to end, which spares an allocation for each probe.
     pub(crate) ops: Vec<Op>,
+    pub(crate) alternatives: Vec<Alternative>,
 }
 
 impl MethodPlan {
     pub fn is_empty(&self) -> bool {
-        self.snippets.is_empty()
+        self.snippets.is_empty() && self.alternatives.is_empty()
     }
 
     /// Adds a local, which is zero or null at entry. Frames give a reference the type `Object`,
@@ -183,6 +197,13 @@ impl MethodPlan {
     /// lie past the call to `super()`. Where a method has several, the earliest `from` counts.
     pub fn escape(&mut self, from: InstructionIndex, ops: impl IntoIterator<Item = Op>) {
         self.add(Place::Escape(from), ops);
+    }
+
+    /// Runs `ops` in place of the instruction and its `after` snippets, whenever `condition`
+    /// pushes an int other than zero. They must leave the types that the instruction leaves, and
+    /// may jump where it can. The first alternative whose condition holds is taken.
+    pub fn alternative(&mut self, at: InstructionIndex, condition: Vec<Op>, ops: Vec<Op>) {
+        self.alternatives.push(Alternative { at, condition, ops });
     }
 
     fn add(&mut self, place: Place, ops: impl IntoIterator<Item = Op>) {

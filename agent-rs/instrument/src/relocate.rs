@@ -1,5 +1,7 @@
 //! Moves everything that points into the original code to its place in the new.
 
+use std::ops::Range;
+
 use pickglass_classfile::{Code, Frame, Instruction, InstructionIndex, LineNumber};
 use pickglass_classfile::{TypeAnnotationTarget, VerificationType};
 
@@ -27,6 +29,8 @@ pub struct Relocation {
     pub moved: Vec<Moved>,
     /// Sorted by `to`, then `from`.
     pub trampolines: Vec<Trampoline>,
+    /// For each alternative, in order: its instruction, and where its own operations are.
+    pub stand_ins: Vec<(InstructionIndex, Range<InstructionIndex>)>,
     /// The new end of the original code.
     pub end: InstructionIndex,
 }
@@ -36,6 +40,7 @@ impl Relocation {
         Relocation {
             moved: Vec::with_capacity(instructions),
             trampolines: Vec::new(),
+            stand_ins: Vec::new(),
             end: InstructionIndex(0),
         }
     }
@@ -62,6 +67,11 @@ impl Relocation {
     pub fn apply(&self, code: &mut Code, instructions: &mut [Instruction]) {
         for (from, moved) in (0..).map(InstructionIndex).zip(&self.moved) {
             instructions[moved.position.as_usize()].retarget(|to| self.destination(from, to));
+        }
+        for (from, range) in &self.stand_ins {
+            for instruction in &mut instructions[range.start.as_usize()..range.end.as_usize()] {
+                instruction.retarget(|to| self.destination(*from, to));
+            }
         }
         for handler in &mut code.handlers {
             handler.start = self.of(handler.start).start;
@@ -101,6 +111,7 @@ impl Relocation {
     fn move_frames(&self, frames: &mut Vec<Frame>) {
         let mut moved = Vec::with_capacity(frames.len() + self.trampolines.len());
         let mut trampolines = self.trampolines.iter().peekable();
+        let mut stand_ins = self.stand_ins.iter().peekable();
         for mut frame in frames.drain(..) {
             for value in frame.locals.iter_mut().chain(&mut frame.stack) {
                 if let VerificationType::Uninitialized(new) = value {
@@ -116,8 +127,13 @@ impl Relocation {
                     });
                 }
             }
-            frame.at = self.of(frame.at).landing;
+            let original = frame.at;
+            frame.at = self.of(original).landing;
             moved.push(frame);
+            while let Some((_, range)) = stand_ins.next_if(|(at, _)| *at == original) {
+                let (at, same) = (range.end, moved[moved.len() - 1].clone());
+                moved.push(Frame { at, ..same });
+            }
         }
         *frames = moved;
     }

@@ -7,6 +7,7 @@
 //!           jump snippets; goto landing                     a trampoline for each probed edge
 //!           jump snippets                                   the last one falls through
 //! landing:  before snippets
+//!           alternatives
 //!           exit snippets       if the instruction returns
 //!           the instruction
 //!           after snippets
@@ -21,6 +22,7 @@ use pickglass_classfile::{Code, Frame, Handler, Instruction, InstructionIndex, M
 use pickglass_classfile::{PoolWriter, VerificationType};
 
 use crate::MethodPlan;
+use crate::alternatives::Alternatives;
 use crate::locals::ExtraLocals;
 use crate::lower::{Lowering, References};
 use crate::outcome::Failure;
@@ -37,6 +39,7 @@ pub fn splice<'plan>(
     let schedule = Schedule::new(method, &code, plans)?;
     let locals = ExtraLocals::new(code.max_locals, plans)?;
     let exit_needs_frame = !schedule.escape.is_empty() && method.uses_frames(&code);
+    let alternatives = Alternatives::new(method, &mut code, plans, pool)?;
     let original = std::mem::take(&mut code.instructions);
     let added = plans
         .iter()
@@ -45,6 +48,7 @@ pub fn splice<'plan>(
         lowering: Lowering::new(pool, references, &locals, plans.len()),
         out: Vec::with_capacity(original.len() + added.sum::<usize>()),
         pending: &schedule.body,
+        alternatives,
         exit: &schedule.exit,
         exits: Vec::new(),
         relocation: Relocation::with_capacity(original.len()),
@@ -73,6 +77,7 @@ struct Splicer<'a, 'class, 'plan> {
     out: Vec<Instruction>,
     /// The snippets of the instructions still to come.
     pending: &'a [Scheduled<'plan>],
+    alternatives: Alternatives<'a, 'plan>,
     exit: &'a [Scheduled<'plan>],
     /// Each return, with the exit snippets before it.
     exits: Vec<Range<InstructionIndex>>,
@@ -89,7 +94,8 @@ impl<'a, 'plan> Splicer<'a, '_, 'plan> {
         for (index, instruction) in (0..).map(InstructionIndex).zip(original) {
             let is_exit = !self.exit.is_empty() && matches!(instruction, Instruction::Return(_));
             let (landing, position);
-            if is_exit || self.pending.first().is_some_and(|next| next.at == index) {
+            let is_probed = self.pending.first().is_some_and(|next| next.at == index);
+            if is_exit || is_probed || self.alternatives.are_at(index) {
                 self.trampolines(index)?;
                 landing = self.here();
                 position = self.probed(index, instruction, is_exit)?;
@@ -162,6 +168,7 @@ impl<'a, 'plan> Splicer<'a, '_, 'plan> {
     ) -> Result<InstructionIndex, Failure> {
         let before = self.take(at, |phase| phase < Phase::After);
         self.emit(before)?;
+        (self.alternatives).emit(at, &mut self.lowering, &mut self.relocation, &mut self.out)?;
         if !instruction.falls_through() || instruction.targets().next().is_some() {
             self.lowering.check_balance()?;
         }

@@ -13,7 +13,7 @@ use crate::attributes::AttributeTable;
 use crate::class::MAGIC;
 use crate::limits::MAX_TABLE_ENTRIES;
 use crate::member::Member;
-use crate::{AccessFlags, ClassFile, Code, ErrorKind, Method, PoolIndex, Result};
+use crate::{AccessFlags, ClassFile, Code, ErrorKind, InstructionIndex, Method, PoolIndex, Result};
 use output::Output;
 
 pub struct ClassWriter<'a> {
@@ -97,6 +97,20 @@ impl<'a> ClassWriter<'a> {
         }
         copy_attributes(class.attributes, &mut out);
         out
+    }
+}
+
+impl PoolWriter<'_> {
+    /// Gives a method's unedited `code` a frame at each of these places, which ascend.
+    pub fn add_frames(
+        &mut self,
+        method: &Method,
+        code: &mut Code,
+        places: impl Iterator<Item = InstructionIndex>,
+    ) -> Result<()> {
+        let frames = simulate::frames_at(code, method, method.pool(), places, self);
+        code.frames = frames.map_err(|kind| kind.at(0))?;
+        Ok(())
     }
 }
 

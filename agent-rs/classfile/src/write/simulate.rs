@@ -1,4 +1,4 @@
-//! Makes the frame that a widened conditional needs at the instruction after it.
+//! Makes frames for the instructions that an edit turns into jump targets.
 //!
 //! Between two frames the code runs straight, so the types follow from the nearest earlier frame
 //! by the rules of JVMS 4.10.1.9. Nothing is merged, so no class hierarchy is needed.
@@ -25,19 +25,39 @@ pub fn frames(
     // The code may refer to new entries. Methods of over 32 KB are rare enough to read it all back.
     let mut pool_bytes = Vec::new();
     writer.write(&mut pool_bytes);
+    let pool = ConstantPool::read(&mut Reader::new(&pool_bytes, 0))?;
+    let conditionals =
+        (far_jumps.iter()).filter(|&&at| matches!(code[at], Instruction::Branch { .. }));
+    frames_at(
+        code,
+        method,
+        &pool,
+        conditionals.map(|at| at.next()),
+        writer,
+    )
+}
+
+/// The code's frames, and one at each of these places, which ascend.
+pub fn frames_at(
+    code: &Code,
+    method: &Method,
+    pool: &ConstantPool,
+    places: impl Iterator<Item = InstructionIndex>,
+    writer: &mut PoolWriter,
+) -> Written<Vec<Frame>> {
     let mut machine = Machine {
         code,
         method,
-        pool: &ConstantPool::read(&mut Reader::new(&pool_bytes, 0))?,
+        pool,
         next: InstructionIndex(0),
         locals: spread(&method.entry_locals()?),
         stack: Vec::new(),
     };
     let mut frames = code.frames.clone();
     let mut total_types = 0;
-    for &jump in far_jumps {
-        if matches!(code[jump], Instruction::Branch { .. }) && code.frame(jump.next()).is_none() {
-            machine.run_through(jump)?;
+    for place in places {
+        if code.frame(place).is_none() {
+            machine.run_to(place)?;
             total_types += machine.locals.len() + machine.stack.len();
             if total_types > MAX_FRAME_TYPES {
                 return Err(ErrorKind::TooLarge("a method's stack map"));
@@ -116,15 +136,15 @@ struct Machine<'a> {
 }
 
 impl Machine<'_> {
-    fn run_through(&mut self, last: InstructionIndex) -> Written {
+    fn run_to(&mut self, end: InstructionIndex) -> Written {
         let frames = &self.code.frames;
-        let earlier = &frames[..frames.partition_point(|frame| frame.at <= last)];
+        let earlier = &frames[..frames.partition_point(|frame| frame.at < end)];
         if let Some(frame) = earlier.last().filter(|frame| frame.at >= self.next) {
             self.next = frame.at;
             self.locals = spread(&frame.locals);
             self.stack = spread(&frame.stack);
         }
-        while self.next <= last {
+        while self.next < end {
             self.step(&self.code[self.next])?;
             self.next = self.next.next();
         }
