@@ -1,36 +1,17 @@
 //! Adds up the hits of every copy of the author's code, in source terms.
 //!
 //! A line ran if any copy of it did. Decisions need more care, since a line can hold several and
-//! each can have many copies: in every constructor, at every shadow that inlines advice, in every
-//! weave of the class. So the code is read one *whole* at a time, which is a method together with
-//! the around bodies that were cut out of it. A decision is known by its origin, its
-//! line and its rank on that line within the whole, and these are the same in every copy.
+//! each can have many copies. So the code is read one [`Whole`] at a time.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use pickglass_program::idioms::Authorship;
-use pickglass_program::{MemberId, MethodId, Position, Program, Shape};
+use pickglass_program::{MemberId, Origin, Position, Program, Whole};
 use pickglass_record::Run;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::hits::Hits;
 use crate::{FileCoverage, Line, unmeasured};
-
-/// The piece of source that a whole was compiled from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Origin<'a> {
-    Member(MemberId),
-    /// It can share a line with its member, and with other lambdas.
-    Lambda {
-        class: &'a str,
-        name: &'a str,
-    },
-    /// They hold copies of the initialisers, and under advice on `initialization` of one another.
-    Constructors {
-        class: &'a str,
-    },
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct DecisionKey<'a> {
@@ -38,9 +19,6 @@ struct DecisionKey<'a> {
     line: u32,
     rank: u32,
 }
-
-/// The around bodies that were cut out of each method.
-type Bodies = FxHashMap<MethodId, Vec<MethodId>>;
 
 struct Decision {
     position: Position,
@@ -58,52 +36,22 @@ struct Tally<'a> {
 /// that have a line of code, sorted by name, without the members that are unmeasured.
 pub fn measure(program: &Program, run: &Run) -> Vec<FileCoverage> {
     let exclusions = unmeasured::members(program, run);
-    let mut wholes = Vec::new();
-    let mut bodies: Bodies = FxHashMap::default();
-    for method in program.methods() {
-        if (program[method].member).is_some_and(|member| !exclusions.contains(&member)) {
-            match (program[method].shape, program[method].host) {
-                (Shape::AroundBody(_), Some(host)) => bodies.entry(host).or_default().push(method),
-                _ => wholes.push(method),
-            }
-        }
-    }
     let hits = Hits::new(program, run);
     let mut tally = Tally::default();
-    for whole in wholes {
-        tally.add(program, &hits, &bodies, whole);
+    for whole in program.wholes(|member| !exclusions.contains(&member)) {
+        tally.add(program, &hits, &whole);
     }
     tally.into_files(program)
 }
 
-impl<'a> Origin<'a> {
-    fn of(program: &Program<'a>, whole: MethodId, position: Position) -> Self {
-        let method = &program[whole];
-        let class = program[method.class].file.name();
-        match (method.shape, method.info.name()) {
-            (Shape::Lambda, name) => Origin::Lambda { class, name },
-            (_, "<init>") => Origin::Constructors { class },
-            _ => Origin::Member(position.member),
-        }
-    }
-}
-
 impl<'a> Tally<'a> {
-    fn add(&mut self, program: &Program<'a>, hits: &Hits, bodies: &Bodies, whole: MethodId) {
+    fn add(&mut self, program: &Program<'a>, hits: &Hits, whole: &Whole) {
         let mut ranks: FxHashMap<u32, u32> = FxHashMap::default();
-        let mut parts = vec![whole];
-        while let Some(method) = parts.pop() {
+        for &(method, ref authorship) in &whole.parts {
             let Some(code) = &program[method].code else {
                 continue;
             };
-            let (authorship, hits) = (Authorship::of(program, method), hits.of(method, code));
-            let interceptions = code
-                .iter()
-                .filter_map(|(at, _)| authorship.interception(at));
-            let intercepted: FxHashSet<_> = interceptions.map(|each| each.body).collect();
-            let cut_out = bodies.get(&method).into_iter().flatten();
-            parts.extend(cut_out.filter(|body| !intercepted.contains(body)));
-
+            let hits = hits.of(method, code);
             let mut keys = FxHashMap::default();
             for (at, _) in code.iter().filter(|&(at, _)| authorship.is_authored(at)) {
                 let original = authorship.original(at);
@@ -124,7 +72,7 @@ impl<'a> Tally<'a> {
                         let rank = ranks.entry(position.line).or_default();
                         *rank += 1;
                         *new.insert(DecisionKey {
-                            origin: Origin::of(program, whole, position),
+                            origin: program.origin_in(whole, position),
                             line: position.line,
                             rank: *rank,
                         })

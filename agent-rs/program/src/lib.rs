@@ -26,6 +26,7 @@ mod touches;
 mod values;
 mod variables;
 mod weaver_calls;
+mod wholes;
 mod writes;
 
 pub use accesses::Access;
@@ -38,8 +39,10 @@ pub use members::{Member, MemberId, Owner, Position};
 pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText, is_woven};
 pub use returns::may_return;
 pub use shape::{AdviceKind, Shape, is_aspect};
+pub use tokens::{Token, tokens};
 pub use touches::{Route, Touch, field_touches};
 pub use values::{Source, ValueId, Values};
 pub use variables::{Variable, VariableId, is_state_field};
 pub use weaver_calls::{WeaverCall, can_proceed};
+pub use wholes::{Origin, Whole};
 pub use writes::{Write, may_write};

@@ -60,14 +60,18 @@ impl Program<'_> {
     /// The instructions that take the value of a `return` statement, if this is the code of around
     /// advice or of a method that is not private. A lambda's and a pointcut's are left out.
     pub fn visible_returns(&self, id: MethodId) -> Vec<(InstructionIndex, Position)> {
+        match self.has_visible_result(self.uncut(id)) {
+            true => self.returns(id),
+            false => Vec::new(),
+        }
+    }
+
+    /// The instructions that take the value of a `return` statement, or of a lambda's expression.
+    pub fn returns(&self, id: MethodId) -> Vec<(InstructionIndex, Position)> {
         let Some(code) = self[id].code.as_ref().filter(|_| self[id].member.is_some()) else {
             return Vec::new();
         };
-        let whole = self.uncut(id);
-        if !self.has_visible_result(whole) || self.executed_body(whole) != id {
-            return Vec::new();
-        }
-        if Authorship::of(self, id).is_implied() {
+        if self.executed_body(self.uncut(id)) != id || Authorship::of(self, id).is_implied() {
             return Vec::new();
         }
         let is_woven = self[self[id].class].is_woven;

@@ -21,7 +21,7 @@ pub enum AdviceKind {
 
 impl AdviceKind {
     /// From the word in a woven method's name, or from the annotation's.
-    fn named(word: &str) -> Option<Self> {
+    pub fn named(word: &str) -> Option<Self> {
         Some(match word {
             "before" | "Before" => Self::Before,
             "after" | "After" => Self::After,

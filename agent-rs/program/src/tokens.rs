@@ -1,11 +1,12 @@
 //! Splits Java or AspectJ source into words and marks, passing over comments and literals.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
     /// A word, one punctuation mark, or `"` for any string or character literal.
     pub text: &'a str,
-    /// The offset in the source.
+    /// The offsets in the source.
     pub start: usize,
+    pub end: usize,
     pub line: u32,
 }
 
@@ -19,7 +20,7 @@ fn is_word_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }
 
-pub(crate) fn tokens(source: &str) -> Vec<Token<'_>> {
+pub fn tokens(source: &str) -> Vec<Token<'_>> {
     let mut found = Vec::new();
     let mut line = 1;
     let mut rest = source;
@@ -48,7 +49,12 @@ pub(crate) fn tokens(source: &str) -> Vec<Token<'_>> {
             first.len_utf8()
         };
         let start = source.len() - rest.len();
-        found.extend(text.map(|text| Token { text, start, line }));
+        found.extend(text.map(|text| Token {
+            text,
+            start,
+            end: start + length,
+            line,
+        }));
         line += line_breaks(&rest[..length]);
         rest = &rest[length..];
     }

@@ -6,6 +6,7 @@
 
 mod authorship;
 mod dead_code;
+mod for_each;
 mod generated_methods;
 mod java;
 mod reading;
@@ -13,6 +14,7 @@ mod steps;
 mod woven;
 
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
+pub use for_each::loop_plumbing;
 pub(crate) use generated_methods::{RECORD, is_generated};
 pub use woven::{AdviceCall, Anchor, Residue, Weave, advice_boundaries};
 pub(crate) use woven::{
