@@ -8,7 +8,7 @@ const PRODUCT: [&[&str]; 7] = [
     &["classfile"],
     &["program"],
     &["instrument", "record", "aspectj"],
-    &["lines", "dataflow", "state", "advice"],
+    &["lines", "dataflow", "state", "advice", "mutation"],
     &["report", "workers"],
     &["commands"],
     &["bridge"],
