@@ -13,7 +13,8 @@ use tempfile::TempDir;
 
 /// The JVM reads options from these. The ones that matter are among the recorded flags already,
 /// and the rest may attach Pickglass itself.
-const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+pub(crate) const OPTION_VARIABLES: [&str; 3] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

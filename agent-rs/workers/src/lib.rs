@@ -2,10 +2,16 @@
 //!
 //! It must not know about settings, scope or analyses, and never reads a class file.
 
+mod builder;
 mod jvm;
 mod matching;
+mod runner;
+mod warm;
 mod weaving;
 
+pub use builder::{Builder, Scope, Table};
 pub use jvm::{Error, Jvm};
 pub use matching::Matched;
+pub use runner::{Ending, Failure, Harvest, Limits, Outcome, Request, Runner};
+pub use warm::{Launch, Trouble, joined};
 pub use weaving::Woven;

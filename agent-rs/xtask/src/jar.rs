@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
-use pickglass_testkit::jdk;
+use pickglass_testkit::{jdk, join_paths, maven, versions};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -58,7 +58,7 @@ fn build_native_library(workspace: &Workspace) -> Result<PathBuf> {
         .context("Cargo built no dynamic library for pickglass-bridge")
 }
 
-/// Compiles the shim's three parts, each against the one before, as the jar holds them.
+/// Compiles the shim's parts as the jar holds them.
 pub fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
     // `--release` would hide the JDK's internals. Newer JDKs warn about these flags in its place.
     const JAVA_17: [&str; 5] = ["-source", "17", "-target", "17", "-Xlint:-options"];
@@ -73,6 +73,22 @@ pub fn compile_shim(shim: &Path, contents: &Path) -> Result<()> {
     run(javac(&shim.join("src/agent/java"), contents)?
         .args(JAVA_17)
         .arg(patch(&runtime)))?;
+    // The mutation workers run beside the project's own copies of these.
+    let tools = [
+        versions::ASPECTJ_TOOLS,
+        versions::JUNIT_5_CONSOLE,
+        versions::TESTNG,
+        versions::SPRING_AOP,
+    ];
+    run(javac(&shim.join("src/workers/java"), contents)?
+        .args([
+            "--release",
+            "17",
+            "-Xlint:-classfile",
+            "-proc:none",
+            "--class-path",
+        ])
+        .arg(join_paths(&maven::classpath(&tools))))?;
     run(javac(&shim.join("src/launcher/java"), contents)?
         .args(["--release", "8", "-Xlint:-options", "--class-path"])
         .arg(contents))?;
