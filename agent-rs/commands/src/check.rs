@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pickglass_report::wire::Score;
+use pickglass_report::wire::{MutantStatus, Score};
 use pickglass_report::{Report, console};
 
 use crate::command_line::Exit;
@@ -64,8 +64,22 @@ pub(crate) fn check(
             None => Verdict::Met("all advice matches what is listed".to_owned()),
         }
     });
+    Ok(announce(thresholds.chain(unmeasured).chain(matches)))
+}
+
+/// Enforces the threshold on mutation alone, if there is one.
+pub(crate) fn check_mutation(report: &Report, settings: &Settings) -> Exit {
+    let threshold = settings.thresholds.get_key_value("mutation.all");
+    announce(
+        threshold
+            .into_iter()
+            .map(|(name, limit)| judge_threshold(report, &[], name, limit)),
+    )
+}
+
+fn announce(verdicts: impl Iterator<Item = Verdict>) -> Exit {
     let mut exit = Exit::Done;
-    for verdict in thresholds.chain(unmeasured).chain(matches) {
+    for verdict in verdicts {
         match verdict {
             Verdict::Met(figures) => terminal::show(&format!("Pickglass: {figures}\n")),
             Verdict::Deferred(message) => terminal::tell(&message),
@@ -75,16 +89,20 @@ pub(crate) fn check(
             }
         }
     }
-    Ok(exit)
+    exit
 }
 
 fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit) -> Verdict {
     let least = limit.percent;
     let analysis = name.split('.').next().unwrap_or(name);
     let failed = |title: String| Message::error(title).at(limit.origin.excerpt(""));
-    if analysis == "mutation" {
+    if analysis == "mutation" && report.mutation.as_ref().is_none_or(|it| it.partial) {
+        let cause = match report.mutation {
+            Some(_) => "only some of the mutants were judged",
+            None => "mutation has not run on these classes",
+        };
         return Verdict::Deferred(Message::warning(format!(
-            "the threshold of {least}% on `{name}` is not enforced, since mutation has not run"
+            "the threshold of {least}% on `{name}` is not enforced, since {cause}"
         )));
     }
     // A module without aspects has no section for them, and may share its thresholds with others.
@@ -111,6 +129,14 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         .iter()
         .filter(|item| item.analysis == analysis && item.ignored.is_none())
         .count();
+    let unjudged = (report.mutants().iter())
+        .filter(|it| it.status == MutantStatus::Error && it.ignored.is_none());
+    let gaps = gaps
+        + if analysis == "mutation" {
+            unjudged.count()
+        } else {
+            0
+        };
     let aside = if gaps == 0 {
         String::new()
     } else {
@@ -142,6 +168,9 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
             let help = match name {
                 "advice.matched" | "advice.unbypassed" => {
                     format!("mend {needed} more; report.html lists them under Advice")
+                }
+                "mutation.all" => {
+                    format!("kill {needed} more; report.html lists them under Mutants")
                 }
                 _ if analysis == "state" => {
                     format!("check {needed} more; report.html shows the tests to add assertions to")

@@ -3,9 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use pickglass_report::Id;
 
-use crate::{Message, Project, Settings, check, matches, reporting, terminal};
+use crate::{Message, Project, Settings, check, matches, mutation, reporting, terminal};
 
 /// The process's exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub(crate) enum Exit {
     Done = 0,
     ThresholdFailed = 1,
     WrongInput = 2,
+    TestsFail = 3,
     OurFault = 70,
 }
 
@@ -24,10 +26,7 @@ pub fn main(arguments: &[String], properties: &[(String, String)], own_jar: &Pat
     guarded(|| match grammar().try_get_matches_from(arguments) {
         Ok(matches) => {
             let (command, options) = matches.subcommand().expect("a command is required");
-            let file = options
-                .get_one::<PathBuf>("project.toml")
-                .expect("it has a default");
-            run(command, file, properties, own_jar).unwrap_or_else(|error| {
+            run(command, options, properties, own_jar).unwrap_or_else(|error| {
                 terminal::tell(&error);
                 Exit::WrongInput
             })
@@ -53,14 +52,78 @@ fn guarded(command: impl FnOnce() -> Exit) -> Exit {
     })
 }
 
+/// Each sets the key of its name under `[mutation]`. Those that take a value have its name.
+const MUTATE_FLAGS: [(&str, Option<&str>, &str); 11] = [
+    (
+        "operators",
+        Some("LIST"),
+        "Use only these operators and groups",
+    ),
+    ("targets", Some("LIST"), "Mutate only these classes"),
+    ("tests", Some("LIST"), "Run only these test classes"),
+    (
+        "since",
+        Some("REF"),
+        "Mutate only the lines changed since this Git commit or branch",
+    ),
+    (
+        "shard",
+        Some("K/N"),
+        "Judge one part of the mutants, for `merge`",
+    ),
+    ("only", Some("IDS"), "Run just these mutants"),
+    (
+        "survivors",
+        None,
+        "Run just the mutants that no test killed last time",
+    ),
+    ("list", None, "List the mutants, and run nothing"),
+    (
+        "matrix",
+        None,
+        "Run every test that reaches a mutant, and find a minimal set of tests",
+    ),
+    (
+        "verify",
+        None,
+        "Judge each mutant again with all the tests, and each aspect mutant with a full build",
+    ),
+    ("threads", Some("N"), "Judge this many mutants at a time"),
+];
+
 fn grammar() -> Command {
-    let command = |name: &'static str, about: &'static str| {
-        let project = Arg::new("project.toml")
-            .help("The description of the project")
-            .default_value("project.toml")
-            .value_parser(value_parser!(PathBuf));
-        Command::new(name).about(about).arg(project)
+    let path = |name: &'static str, default: &'static str, help: &'static str| {
+        Arg::new(name)
+            .help(help)
+            .default_value(default)
+            .value_parser(value_parser!(PathBuf))
     };
+    let project = path(
+        "project.toml",
+        "project.toml",
+        "The description of the project",
+    );
+    let command = |name: &'static str, about: &'static str| {
+        Command::new(name).about(about).arg(project.clone())
+    };
+    let of_mutant = |name: &'static str, about: &'static str| {
+        let parse = |text: &str| Id::parse(text).ok_or("an id is 16 hex digits");
+        let id = Arg::new("ID")
+            .help("The mutant's id")
+            .required(true)
+            .value_parser(parse);
+        Command::new(name).about(about).arg(id).arg(project.clone())
+    };
+    let flags = MUTATE_FLAGS.map(|(name, value, help)| {
+        let flag = Arg::new(name).long(name).help(help);
+        match value {
+            Some(value) => flag.value_name(value),
+            None => flag
+                .num_args(0)
+                .default_missing_value("true")
+                .action(ArgAction::Set),
+        }
+    });
     Command::new("pickglass")
         .bin_name("java -jar pickglass.jar")
         .no_binary_name(true)
@@ -84,20 +147,59 @@ fn grammar() -> Command {
             "matches",
             "List what each advice matches, in pickglass-matches.txt",
         ))
+        .subcommand(command("mutate", "Run the tests on mutants of the code and of the aspects").args(flags))
+        .subcommand(of_mutant("show", "Print a mutant as a diff"))
+        .subcommand(
+            of_mutant("mark", "Mark a mutant as equivalent, in pickglass.toml")
+                .arg(Arg::new("reason").long("reason").required(true).help("Why no test can kill it")),
+        )
+        .subcommand(of_mutant("unmark", "Take that mark away"))
+        .subcommand(
+            Command::new("merge")
+                .about("Join the reports of mutation shards")
+                .arg(Arg::new("REPORT").help("Each shard's report.json").required(true).num_args(1..).value_parser(value_parser!(PathBuf)))
+                .arg(path("output", "pickglass", "The folder for the joined reports").long("output"))
+                .arg(path("root", ".", "The build's top folder, which has the sources").long("root")),
+        )
         .after_help(
             "Between prepare and report, run the tests with\n  \
              --enable-native-access=ALL-UNNAMED -javaagent:pickglass.jar=project.toml\n\n\
              To override a setting, put -Dpickglass.KEY=VALUE before -jar.\n\n\
-             Exit codes: 0 done, 1 a threshold failed, 2 wrong usage or input, 70 our own fault.",
+             Exit codes: 0 done, 1 a threshold failed, 2 wrong usage or input, 3 tests fail before any mutation, 70 our own fault.",
         )
 }
 
 fn run(
     command: &str,
-    file: &Path,
+    options: &ArgMatches,
     properties: &[(String, String)],
     own_jar: &Path,
 ) -> Result<Exit, Message> {
+    let path = |name| options.get_one::<PathBuf>(name).expect("it has a default");
+    if command == "merge" {
+        let project = Project {
+            output: crate::paths::absolute(path("output"))?,
+            ..Project::here(path("root"))?
+        };
+        let reports: Vec<_> = options
+            .get_many::<PathBuf>("REPORT")
+            .into_iter()
+            .flatten()
+            .collect();
+        return mutation::merge(&reports, &project, &Settings::load(&project, properties)?);
+    }
+    let flags = MUTATE_FLAGS
+        .iter()
+        .filter(|_| command == "mutate")
+        .filter_map(|(name, ..)| {
+            Some((
+                format!("mutation.{name}"),
+                options.get_one::<String>(name)?.clone(),
+            ))
+        });
+    let properties = &properties.iter().cloned().chain(flags).collect::<Vec<_>>();
+    let id = || *options.get_one::<Id>("ID").expect("it is required");
+    let file = path("project.toml");
     if !file.is_file() {
         return Err(Message::error(format!("there is no file {}", file.display()))
             .with_help("give the path of project.toml; the plugins write it to target/pickglass or build/pickglass"));
@@ -122,6 +224,13 @@ fn run(
         "report" => reporting::report(&project, &settings, own_jar),
         "check" => check::check(&project, &settings, own_jar),
         "matches" => matches::refresh(&project, &settings, own_jar),
+        "mutate" => mutation::mutate(&project, &settings, own_jar),
+        "show" => mutation::show(id(), &project, &settings, own_jar),
+        "mark" => {
+            let reason = options.get_one::<String>("reason").expect("it is required");
+            mutation::mark(id(), reason, &project, &settings, own_jar)
+        }
+        "unmark" => mutation::unmark(id(), &project, &settings),
         _ => unreachable!("the grammar has no other command"),
     }
 }

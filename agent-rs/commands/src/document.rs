@@ -23,7 +23,7 @@ struct Text {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Origin {
     text: Arc<Text>,
-    span: Range<usize>,
+    pub(crate) span: Range<usize>,
 }
 
 impl Origin {
@@ -221,6 +221,12 @@ impl Entry {
             Value::String(text) | Value::Untyped(text) => Ok(text),
             _ => Err(self.mistyped("a string in quotes")),
         }
+    }
+
+    pub(crate) fn strings(&self) -> Result<Vec<String>, Message> {
+        (self.list()?.iter())
+            .map(|item| Ok(item.string()?.to_owned()))
+            .collect()
     }
 
     pub(crate) fn number(&self) -> Result<f64, Message> {

@@ -12,6 +12,7 @@ mod document;
 mod empty_run;
 mod matches;
 mod measurement;
+mod mutation;
 mod paths;
 pub mod project;
 mod reporting;

@@ -20,6 +20,12 @@ pub(crate) fn clean(path: &Path) -> PathBuf {
     result
 }
 
+pub(crate) fn absolute(path: &Path) -> Result<PathBuf, Message> {
+    Ok(clean(
+        &std::path::absolute(path).map_err(|cause| failure("find", path, cause))?,
+    ))
+}
+
 /// The way from `base` to `path`, with `/` on every platform. Both must be absolute and clean.
 pub(crate) fn relative(base: &Path, path: &Path) -> String {
     let common = base

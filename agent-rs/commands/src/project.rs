@@ -25,6 +25,15 @@ const KEYS: &[&str] = &[
     "test-sources",
     "classpath",
     "encoding",
+    "java",
+    "jvm-options",
+    "working-directory",
+    "environment",
+    "runner-classpath",
+    "compile-classpath",
+    "aspectj-tools",
+    "ajc-options",
+    "aspect-path",
     "properties",
 ];
 
@@ -33,6 +42,23 @@ const KEYS: &[&str] = &[
 pub enum Tool {
     Maven,
     Gradle,
+}
+
+/// How the build compiles and runs the tests, which only `mutate` needs to know.
+#[derive(Clone, Debug, Default)]
+pub struct Build {
+    pub java: Option<PathBuf>,
+    pub jvm_options: Vec<String>,
+    pub working_directory: Option<PathBuf>,
+    /// The variables that the build adds.
+    pub environment: Vec<(String, String)>,
+    /// What the build tool adds to the tests' class path, such as JUnit's launcher.
+    pub runner_classpath: Vec<PathBuf>,
+    /// What the compiler sees and the tests do not.
+    pub compile_classpath: Vec<PathBuf>,
+    pub aspectj_tools: Vec<PathBuf>,
+    pub ajc_options: Vec<String>,
+    pub aspect_path: Vec<PathBuf>,
 }
 
 /// One module. Every path is absolute.
@@ -61,6 +87,7 @@ pub struct Project {
     /// Of the sources; or its name, if we cannot decode it. Java knows more encodings than we do,
     /// and one that serves only to show text must not stop a build.
     pub encoding: Result<&'static Encoding, String>,
+    pub build: Build,
     /// Overrides of settings: each key without `pickglass.`, and its text.
     pub properties: Vec<(String, String)>,
 }
@@ -68,10 +95,20 @@ pub struct Project {
 impl Project {
     pub fn load(file: &Path) -> Result<Self, Message> {
         let shown = file.display().to_string();
-        let document = Entry::read(file, shown.clone())?;
-        let absolute =
-            std::path::absolute(file).map_err(|cause| paths::failure("find", file, cause))?;
-        let file = paths::clean(&absolute);
+        Self::of(&Entry::read(file, shown.clone())?, file, shown)
+    }
+
+    /// The module in the current folder, of which nothing is known but the build's top folder.
+    pub(crate) fn here(root: &Path) -> Result<Self, Message> {
+        let document = Entry::parse(b"format = 1", String::new())?;
+        Ok(Self {
+            root: paths::absolute(root)?,
+            ..Self::of(&document, Path::new("project.toml"), String::new())?
+        })
+    }
+
+    fn of(document: &Entry, file: &Path, shown: String) -> Result<Self, Message> {
+        let file = paths::absolute(file)?;
         let folder = file.parent().unwrap_or(&file).to_owned();
         let entries = document.table()?;
         let find = |key: &str| entries.iter().find(|entry| entry.key == key);
@@ -116,7 +153,23 @@ impl Project {
         if let Some(table) = find("properties") {
             read_properties(table, &mut properties)?;
         }
+        let strings = |key| find(key).map_or(Ok(Vec::new()), Entry::strings);
+        let variable = |text: String| {
+            let (name, value) = text.split_once('=').unwrap_or((&text, ""));
+            (name.to_owned(), value.to_owned())
+        };
         Ok(Self {
+            build: Build {
+                java: path("java")?,
+                jvm_options: strings("jvm-options")?,
+                working_directory: path("working-directory")?,
+                environment: strings("environment")?.into_iter().map(variable).collect(),
+                runner_classpath: path_list("runner-classpath")?,
+                compile_classpath: path_list("compile-classpath")?,
+                aspectj_tools: path_list("aspectj-tools")?,
+                ajc_options: strings("ajc-options")?,
+                aspect_path: path_list("aspect-path")?,
+            },
             module: match find("module") {
                 Some(entry) => entry.string()?.to_owned(),
                 None => directory

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pickglass_report::message::counted;
-use pickglass_report::{SourceTexts, console, html};
+use pickglass_report::{Report, SourceTexts, console, exports, html};
 
 use crate::command_line::Exit;
 use crate::measurement::measure;
@@ -14,12 +14,28 @@ use crate::{Message, Project, Settings, paths, terminal};
 
 const JSON: &str = "report.json";
 const HTML: &str = "report.html";
+const ELEMENTS: &str = "mutation-testing-report.json";
+const PIT: &str = "mutations.xml";
 const MISSING_SOURCES_NAMED: usize = 3;
 
 pub(crate) fn report(
     project: &Project,
     settings: &Settings,
     own_jar: &Path,
+) -> Result<Exit, Message> {
+    let show = |report: &Report, texts: &SourceTexts, page: &str| {
+        terminal::show(&console::summary(report, &project.module, texts, page));
+        Ok(Exit::Done)
+    };
+    report_then(project, settings, own_jar, show)
+}
+
+/// Writes the reports, and hands them to `then` with the sources and the page's path.
+pub(crate) fn report_then(
+    project: &Project,
+    settings: &Settings,
+    own_jar: &Path,
+    then: impl FnOnce(&Report, &SourceTexts, &str) -> Result<Exit, Message>,
 ) -> Result<Exit, Message> {
     settings.unavailable().iter().for_each(terminal::tell);
     let Some(measurement) = measure(project, settings, own_jar)? else {
@@ -37,15 +53,7 @@ pub(crate) fn report(
         .map(|source| (source.path.as_str(), source.text.as_str()))
         .collect();
 
-    let page = project.output.join(HTML);
-    fs::create_dir_all(&project.output)
-        .map_err(|cause| paths::failure("create", &project.output, cause))?;
-    write_atomically(&project.output.join(JSON), &report.to_json())?;
-    write_atomically(
-        &page,
-        html::page(report, &project.module, &texts).as_bytes(),
-    )?;
-
+    let page = write_reports(project, report, &project.module, &texts)?;
     measurement.warnings.iter().for_each(terminal::tell);
     missing_sources(report.files(), "the source roots", &texts)
         .iter()
@@ -56,12 +64,7 @@ pub(crate) fn report(
         ))
         .chain(&undecoded_sources(project, &texts))
         .for_each(terminal::tell);
-    terminal::show(&console::summary(
-        report,
-        &project.module,
-        &texts,
-        &page.display().to_string(),
-    ));
+    let exit = then(report, &texts, &page)?;
 
     // The plugins run `prepare`. Where nobody does, the next test JVM drops what has been reported.
     if project.tool.is_none() {
@@ -70,11 +73,34 @@ pub(crate) fn report(
             let _ = pickglass_record::mark_reported(folder);
         }
     }
-    Ok(Exit::Done)
+    Ok(exit)
+}
+
+/// Gives the page's path.
+pub(crate) fn write_reports(
+    project: &Project,
+    report: &Report,
+    module: &str,
+    texts: &SourceTexts,
+) -> Result<String, Message> {
+    let page = project.output.join(HTML);
+    fs::create_dir_all(&project.output)
+        .map_err(|cause| paths::failure("create", &project.output, cause))?;
+    write_atomically(&project.output.join(JSON), &report.to_json())?;
+    write_atomically(&page, html::page(report, module, texts).as_bytes())?;
+
+    if report.mutation.is_some() {
+        write_atomically(
+            &project.output.join(ELEMENTS),
+            &exports::mutation_testing_report(report, texts),
+        )?;
+        write_atomically(&project.output.join(PIT), &exports::pit(report))?;
+    }
+    Ok(page.display().to_string())
 }
 
 pub(crate) fn remove_reports(project: &Project) -> Result<(), Message> {
-    for path in [JSON, HTML].map(|name| project.output.join(name)) {
+    for path in [JSON, HTML, ELEMENTS, PIT].map(|name| project.output.join(name)) {
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 return Err(paths::failure("remove", &path, cause));

@@ -47,6 +47,22 @@ impl<'a> Sources<'a> {
             .clone()
     }
 
+    /// Takes in the source at a path in places, so that it is among those found.
+    pub(crate) fn add(&self, path: &str) {
+        let mut known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        // A report may come from elsewhere, and must not lead us to any other kind of file.
+        let is_source = [".java", ".aj", ".kt", ".groovy", ".scala"]
+            .iter()
+            .any(|it| path.ends_with(it));
+        let read = || {
+            self.read(&paths::clean(&self.project.root.join(path)))
+                .filter(|_| is_source)
+                .map(Arc::new)
+        };
+        // No name of a class file's starts with a slash.
+        known.entry(format!("/{path}")).or_insert_with(read);
+    }
+
     /// The path of a source in places. One that was not found keeps its name.
     pub(crate) fn path(&self, name: &str) -> String {
         self.get(name)

@@ -13,6 +13,16 @@ pub(crate) fn show(text: &str) {
         .and_then(|()| output.flush());
 }
 
+/// Prints to standard error, over the line before if `is_passing`.
+pub(crate) fn update(line: &str, is_passing: bool) {
+    let text = if is_passing {
+        format!("\r{line}\x1b[K")
+    } else {
+        format!("{line}\n")
+    };
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
 /// Prints an error, a warning or a note to standard error.
 pub(crate) fn tell(message: &Message) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());

@@ -12,6 +12,7 @@ const VIEWS = [
   ["files", () => [element("h1", {}, "Files"), fileTable(measuredFiles)]],
   ["outputs", outputsView],
   ["advice", adviceView],
+  ["mutants", mutantsView],
   ["tests", testsView],
   ["idle-tests", idleTestsView],
   ["strained-tests", strainedTestsView],
@@ -50,7 +51,7 @@ function showRoute() {
 
 function addTabs() {
   const ignored = Object.values(ignoredItems()).reduce((sum, items) => sum + items.length, 0);
-  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
+  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), ...(overview.mutation ? ["Mutants"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
   for (const title of titles) {
     const count = { Unmeasured: overview.unmeasured.length, Ignored: ignored }[title];
     const view = title.toLowerCase();

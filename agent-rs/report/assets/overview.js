@@ -6,7 +6,7 @@
  * @param {string} analysis
  */
 function scoreCard(title, score, analysis) {
-  const verb = analysis === "state" ? "checked" : "covered";
+  const verb = { state: "checked", mutation: "killed" }[analysis] ?? "covered";
   const unmeasured = overview.unmeasured.filter((item) => item.analysis === analysis).length;
   const detail = score.denominator ? `${numberText(score.numerator)} of ${numberText(score.denominator)} ${verb}` : "nothing to cover";
   return element(
@@ -50,7 +50,7 @@ function firstOutputs(state) {
 }
 
 function overviewView() {
-  const { advice, dataflow, lines, state, unmeasured } = overview.summary;
+  const { advice, dataflow, lines, mutation, state, unmeasured } = overview.summary;
   const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
   const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
   const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
@@ -66,6 +66,7 @@ function overviewView() {
       dataflow && scoreCard("Def-use pairs", dataflow.all, "dataflow"),
       state && [scoreCard("All outputs", state.all, "state"), scoreCard("Executed outputs", state.executed, "state")],
       advice && scoreCard("Advice at join points", advice.all, "advice"),
+      mutation && scoreCard("Mutants", mutation.all, "mutation"),
       lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
     ),
     ...adviceFaults(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use xxhash_rust::xxh64::Xxh64;
 
 /// 16 hex digits that survive edits outside the item's member.
@@ -22,6 +22,10 @@ impl Id {
             hash.update(&[0]);
         }
         Self(hash.digest())
+    }
+
+    pub fn of_test(module: &str, unique_id: &str) -> Self {
+        Self::of("test", &[module, unique_id])
     }
 
     /// Reads exactly 16 hex digits.
@@ -51,6 +55,13 @@ impl fmt::Display for Id {
 impl Serialize for Id {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.with_text(|text| serializer.serialize_str(text))
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = Cow::<str>::deserialize(deserializer)?;
+        Self::parse(&text).ok_or_else(|| de::Error::custom("an id must be 16 hex digits"))
     }
 }
 

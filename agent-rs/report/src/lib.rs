@@ -6,10 +6,12 @@
 
 pub mod console;
 mod draft;
+pub mod exports;
 pub mod html;
 mod id;
 pub mod message;
 mod misses;
+mod mutants;
 mod scores;
 mod unchecked;
 pub mod wire;

@@ -90,6 +90,7 @@ impl Summary {
             ("advice", "unbypassed") => Some(self.advice?.unbypassed),
             ("lines", "all") => Some(self.lines?.all),
             ("lines", "branches") => Some(self.lines?.branches),
+            ("mutation", "all") => Some(self.mutation?.all),
             ("state", "all") => Some(self.state?.all),
             ("state", "executed") => Some(self.state?.executed),
             ("dataflow", "all") => Some(self.dataflow?.all),

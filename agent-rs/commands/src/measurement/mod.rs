@@ -5,7 +5,7 @@ mod aspects;
 mod classes;
 mod gaps;
 mod sections;
-mod stale;
+pub(crate) mod stale;
 mod state;
 
 use std::cell::LazyCell;
@@ -22,7 +22,7 @@ use self::classes::Classes;
 use self::gaps::Gaps;
 use crate::scope::Pattern;
 use crate::sources::Sources;
-use crate::{Analysis, Message, Project, Scope, Settings, empty_run};
+use crate::{Analysis, Message, Project, Scope, Settings, empty_run, mutation};
 
 pub(crate) struct Measurement<'a> {
     pub(crate) report: Report,
@@ -102,6 +102,8 @@ pub(crate) fn measure<'a>(
         }
     }
 
+    mutation::add_results(&mut draft, project, &scope, &sources);
+
     let reasons: BTreeMap<_, _> = settings
         .ignores
         .iter()
@@ -112,7 +114,11 @@ pub(crate) fn measure<'a>(
         .ignores
         .iter()
         .filter(|ignore| !ignore.inherited && !matched.contains(&ignore.id));
+    // Unless mutation has run on them, the report lacks the mutants that are ignored.
+    let mutants = LazyCell::new(|| mutation::ids(project, &program, &scope));
+    let idle = idle.filter(|ignore| !mutants.contains(&ignore.id));
     warnings.extend(idle.map(|ignore| idle_ignore(ignore.id).at(ignore.origin.excerpt(""))));
+    drop(mutants);
     drop(program);
     Ok(Some(Measurement {
         report,

@@ -10,7 +10,7 @@ use crate::{Message, Scope};
 
 const CLASSES_NAMED: usize = 10;
 
-pub(super) fn warning(run: &Run, scope: &Scope) -> Option<Message> {
+pub(crate) fn warning(run: &Run, scope: &Scope) -> Option<Message> {
     let main = scope.main_classes();
     let stale: BTreeSet<_> = (run.classes.iter())
         // Of several class files with one name, the records do not say which was loaded.

@@ -43,10 +43,7 @@ impl Settings {
                 "skip" => self.skip = entry.boolean()?,
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
-                "mutation" => {
-                    validate_mutation(entry)?;
-                    self.mutation = true;
-                }
+                "mutation" => self.mutation.apply(entry, inherited)?,
                 "ignore" => self.apply_ignores(entry, inherited)?,
                 key if key == "max-unmeasured"
                     || SCORES.iter().any(|(analysis, _)| *analysis == key) =>
@@ -106,10 +103,7 @@ impl Settings {
                 id_and_reason(item)?
             };
             let origin = id.origin.clone();
-            let id = Id::parse(id.string()?.trim()).ok_or_else(|| {
-                id.invalid("16 hex digits")
-                    .with_help("copy the id from the summary or from a report")
-            })?;
+            let id = read_id(id)?;
             self.ignores.retain(|earlier| earlier.id != id);
             self.ignores.push(Ignore {
                 id,
@@ -199,26 +193,8 @@ fn id_and_reason(item: &Entry) -> Result<(&Entry, &str), Message> {
     Ok((id, reason))
 }
 
-fn validate_mutation(table: &Entry) -> Result<(), Message> {
-    for entry in table.table()? {
-        match entry.key.as_str() {
-            "operators" => {
-                for operator in entry.list()? {
-                    operator.string()?;
-                }
-            }
-            "shard" => {
-                let number = |text: &str| text.trim().parse::<u32>().ok();
-                let shard = entry
-                    .string()?
-                    .split_once('/')
-                    .and_then(|(index, count)| number(index).zip(number(count)));
-                if !shard.is_some_and(|(index, count)| (1..=count).contains(&index)) {
-                    return Err(entry.invalid("a shard counted from 1, such as \"1/4\""));
-                }
-            }
-            _ => return Err(unknown_in_table(entry, &["operators", "shard"])),
-        }
-    }
-    Ok(())
+pub(super) fn read_id(entry: &Entry) -> Result<Id, Message> {
+    Id::parse(entry.string()?.trim()).ok_or_else(|| {
+        (entry.invalid("16 hex digits")).with_help("copy the id from the summary or from a report")
+    })
 }

@@ -1,6 +1,7 @@
 //! What the user chose, from pickglass.toml files and properties.
 
 mod keys;
+mod mutation;
 mod state;
 
 use std::collections::BTreeMap;
@@ -12,9 +13,10 @@ use crate::document::{Entry, Origin};
 use crate::project::Tool;
 use crate::scope::Pattern;
 use crate::{Message, Project, paths};
+pub(crate) use mutation::MutationSettings;
 pub use state::StateSettings;
 
-const FILE_NAME: &str = "pickglass.toml";
+pub(crate) const FILE_NAME: &str = "pickglass.toml";
 
 /// An analysis that `analyses` may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,8 +93,7 @@ pub struct Settings {
     pub skip: bool,
     /// `None` when the user made no choice.
     analyses: Option<Vec<Analysis>>,
-    /// Whether there is a `[mutation]` table.
-    mutation: bool,
+    pub(crate) mutation: MutationSettings,
     pub(crate) include: Vec<Filter>,
     pub(crate) exclude: Vec<Filter>,
     /// By the score's name in `summary`, such as `dataflow.all`.
@@ -161,7 +162,6 @@ impl Settings {
         let names: Vec<_> = (self.analyses.iter().flatten())
             .filter(|analysis| !analysis.is_available())
             .map(|analysis| analysis.name())
-            .chain(self.mutation.then_some("mutation"))
             .collect();
         (!names.is_empty()).then(|| {
             Message::note(format!(

@@ -2,6 +2,7 @@
 
 mod advice;
 mod excerpts;
+pub mod mutation;
 mod pairs;
 mod scores;
 mod state;

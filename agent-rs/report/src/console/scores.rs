@@ -1,10 +1,13 @@
 //! The table of scores that opens the summary.
 
 use crate::message::{counted, harmless};
-use crate::wire::{Kind, Outcome, Report, Score, Status};
+use crate::wire::{Kind, Mutant, MutantStatus, Mutation, Outcome, Report, Score, Status};
+
+/// A label, a score, and a remark.
+pub(super) type Row = (String, Score, String);
 
 pub(super) fn table(report: &Report, module: &str) -> String {
-    let mut rows: Vec<(String, Score, String)> = Vec::new();
+    let mut rows: Vec<Row> = Vec::new();
     if let Some(scores) = report.summary.dataflow {
         let pairs = report.associations();
         let ignored = pairs.iter().filter(|pair| pair.ignored.is_some()).count();
@@ -72,6 +75,7 @@ pub(super) fn table(report: &Report, module: &str) -> String {
         rows.push(("lines".to_owned(), scores.all, aside.clone()));
         rows.push(("branches".to_owned(), scores.branches, aside));
     }
+    rows.extend(mutation_row(report));
     let unmeasured = report.summary.unmeasured;
     if unmeasured.numerator > 0 {
         rows.push((
@@ -80,7 +84,35 @@ pub(super) fn table(report: &Report, module: &str) -> String {
             "the report gives the reasons".to_owned(),
         ));
     }
+    layout(report, module, rows)
+}
 
+pub(super) fn mutation_row(report: &Report) -> Option<Row> {
+    let count = |is_counted: fn(&Mutant) -> bool| {
+        report.mutants().iter().filter(|it| is_counted(it)).count()
+    };
+    let others = [
+        (
+            count(|it| it.status == MutantStatus::Error && it.ignored.is_none()),
+            "not judged",
+        ),
+        (count(|it| it.ignored.is_some()), "ignored"),
+    ];
+    let label = match report.mutation.as_ref()? {
+        Mutation {
+            shard: Some(shard), ..
+        } => format!("mutants killed, shard {}/{}", shard.number, shard.count),
+        Mutation { partial: true, .. } => "chosen mutants killed".to_owned(),
+        _ => "mutants killed".to_owned(),
+    };
+    Some((
+        label,
+        report.summary.mutation?.all,
+        left_out(report, "mutation", &others),
+    ))
+}
+
+pub(super) fn layout(report: &Report, module: &str, rows: Vec<Row>) -> String {
     let fraction = |score: Score| format!("{}/{}", score.numerator, score.denominator);
     let label_width = rows
         .iter()
@@ -166,7 +198,7 @@ fn left_out(report: &Report, analysis: &str, others: &[(usize, &str)]) -> String
     }
 }
 
-fn tally(counts: &[(usize, &str)]) -> String {
+pub(super) fn tally(counts: &[(usize, &str)]) -> String {
     let parts = counts
         .iter()
         .filter(|(count, _)| *count > 0)

@@ -7,14 +7,15 @@ mod outputs;
 use std::collections::{BTreeMap, BTreeSet};
 
 use pickglass_record::{self as record, Ending, PointId, Run};
+use serde::{Deserialize, Serialize};
 
 pub use self::advice::AdviceFindings;
 pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
 use crate::Id;
 use crate::wire::{
     Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Kind, Line,
-    LineFile, LineScores, Lines, Outcome, Place, Report, Score, Status, Strain, Summary, Test,
-    Unmeasured, Variable,
+    LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score, Status, Strain, Summary,
+    Test, Unmeasured, Variable,
 };
 
 /// A report in the making.
@@ -29,10 +30,11 @@ pub struct Draft {
     associations: Option<Vec<Association>>,
     state: Option<StateFindings>,
     advice: Option<AdviceFindings>,
+    mutation: Option<Mutation>,
 }
 
 /// Something that an analysis could not measure.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Gap {
     /// With dots.
     pub class: String,
@@ -98,6 +100,7 @@ impl Draft {
             associations: None,
             state: None,
             advice: None,
+            mutation: None,
         }
     }
 
@@ -143,6 +146,11 @@ impl Draft {
     /// Gives the report its `advice` section.
     pub fn set_advice(&mut self, findings: AdviceFindings) {
         self.advice = Some(findings);
+    }
+
+    /// Gives the report its `mutation` section.
+    pub fn set_mutation(&mut self, mutation: Mutation) {
+        self.mutation = Some(mutation);
     }
 
     /// The tests and the containers that hit any of these pairs or crossings.
@@ -216,12 +224,18 @@ impl Draft {
         let (advice, advice_scores) = (self.advice)
             .map(|findings| advice::finish(findings, &mut reason))
             .unzip();
+        let mut mutation = self.mutation;
+        let mutation_scores = mutation.as_mut().map(|mutation| {
+            (mutation.mutants.iter_mut()).for_each(|mutant| mutant.ignored = reason(mutant.id));
+            mutation.tally()
+        });
         let report = Report {
             format: FORMAT,
             summary: Summary {
                 advice: advice_scores,
                 dataflow: dataflow_scores,
                 lines: line_scores,
+                mutation: mutation_scores,
                 state: state_scores,
                 unmeasured: Score {
                     numerator: affected,
@@ -236,6 +250,7 @@ impl Draft {
             dataflow,
             state,
             advice,
+            mutation,
         };
         (report, matched)
     }
@@ -344,7 +359,7 @@ fn finish_dataflow(
 
 fn convert_test(module: &str, test: &record::Test) -> Test {
     Test {
-        id: Id::of("test", &[module, &test.unique_id]),
+        id: Id::of_test(module, &test.unique_id),
         name: test.name.clone(),
         unique_id: test.unique_id.clone(),
         module: module.to_owned(),

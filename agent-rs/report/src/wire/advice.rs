@@ -1,13 +1,13 @@
 //! The `advice` section.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Place, Score};
 use crate::Id;
 
 /// Advice coverage: where each advice applies, and what it did there.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AdviceSection {
     /// Sorted by the join point's place, then by `order`.
     pub applications: Vec<Application>,
@@ -15,7 +15,7 @@ pub struct AdviceSection {
     pub unmatched: Vec<Unmatched>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AdviceScores {
     /// Applications that ran, over all.
     pub all: Score,
@@ -28,7 +28,7 @@ pub struct AdviceScores {
 }
 
 /// One advice at one join point.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Application {
     pub id: Id,
@@ -57,7 +57,7 @@ pub struct Application {
 }
 
 /// Advice as one concrete aspect has it, or one of Spring's interceptors.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Advice {
     pub id: Id,
     /// Such as `shop.Audit.log`, `shop.Audit.before#2` in code style, or `@Transactional`.
@@ -68,7 +68,7 @@ pub struct Advice {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum AdviceKind {
     Before,
@@ -79,7 +79,7 @@ pub enum AdviceKind {
 }
 
 /// Whose code it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     Main,
@@ -88,7 +88,7 @@ pub enum Origin {
 }
 
 /// The shadows of one kind and signature on one line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct JoinPoint {
     pub id: Id,
     /// As AspectJ's weaver writes it, such as `method-call(void shop.Order.pay(int))`.
@@ -99,7 +99,7 @@ pub struct JoinPoint {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mechanism {
     Weaving,
@@ -107,7 +107,7 @@ pub enum Mechanism {
 }
 
 /// `type`: `this`, `target`, `args` or a returned type. `annotation`: their `@` forms. `dynamic`: Spring tests the pointcut at each call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Residue {
     Type,
@@ -119,7 +119,7 @@ pub enum Residue {
 }
 
 /// `declined`: it was reached, and its residue was always false. `bypassed`: it was reached only past the proxy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ApplicationStatus {
     Ran,
@@ -129,7 +129,7 @@ pub enum ApplicationStatus {
 }
 
 /// What around advice was seen to do at a join point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Around {
     pub proceeded: bool,
     /// Whether it ever returned or threw without proceeding.
@@ -137,7 +137,7 @@ pub struct Around {
 }
 
 /// One way out of a decision, or a `catch` clause. Its lines are in the advice's file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Branch {
     pub line: u32,
     /// The line that it leads to. Null for a `catch`.
@@ -146,7 +146,7 @@ pub struct Branch {
 }
 
 /// A line that called the join point's method on a bean, and not on its proxy.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Bypass {
     pub at: Place,
     pub origin: Origin,
@@ -154,7 +154,7 @@ pub struct Bypass {
     pub containers: Vec<Id>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Unmatched {
     #[serde(flatten)]
     pub advice: Advice,

@@ -1,13 +1,13 @@
 //! The `dataflow` section.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Place, Score};
 use crate::Id;
 
 /// Def-use coverage of state variables.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Dataflow {
     /// Sorted by variable, then by def, then by use.
     pub associations: Vec<Association>,
@@ -18,7 +18,7 @@ pub struct Dataflow {
 }
 
 /// Covered associations over required ones: of all kinds, and of each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub struct DataflowScores {
     pub all: Score,
@@ -30,7 +30,7 @@ pub struct DataflowScores {
 }
 
 /// A write of a variable, and a read that can see the written value.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Association {
     pub id: Id,
     /// The class and the field, such as `kettle.Kettle.size`.
@@ -52,7 +52,7 @@ pub struct Association {
 }
 
 /// From def to use. `class`: class to class. `observation`: class to aspect. `activation`: aspect to class. `aspect`: within one aspect. `multi-aspect`: one aspect to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Class,
@@ -82,7 +82,7 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Covered,
@@ -90,7 +90,7 @@ pub enum Status {
 }
 
 /// The figures of all the variables of one class.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Class {
     pub id: Id,
     pub name: String,
@@ -101,7 +101,7 @@ pub struct Class {
 }
 
 /// The figures of one variable.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Variable {
     pub id: Id,
     /// As in an association's `variable`.

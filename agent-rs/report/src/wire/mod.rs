@@ -3,11 +3,12 @@
 mod advice;
 mod dataflow;
 mod lines;
+mod mutation;
 mod state;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use advice::{
     Advice, AdviceKind, AdviceScores, AdviceSection, Application, ApplicationStatus, Around,
@@ -15,6 +16,7 @@ pub use advice::{
 };
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
 pub use lines::{Line, LineFile, LineScores, Lines};
+pub use mutation::{Mutant, MutantStatus, Mutation, MutationScores, Shard, Tally};
 pub use state::{
     Assertion, CHECKS_LISTED, Check, Output, OutputKind, OutputStatus, State, StateScores,
     TestResult,
@@ -26,7 +28,7 @@ use crate::Id;
 pub const FORMAT: u32 = 1;
 
 /// What one run of a test suite covered. Later releases may add fields and sections.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "Pickglass report.json")]
 pub struct Report {
@@ -51,6 +53,9 @@ pub struct Report {
     /// Present if the analysis ran, and the project has advice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<AdviceSection>,
+    /// Present if `mutate` has run on these classes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<Mutation>,
 }
 
 impl Report {
@@ -79,6 +84,7 @@ impl Report {
         let places = ends
             .chain(self.outputs().iter().map(|output| &output.at))
             .chain(self.advice_places(Origin::Main))
+            .chain(self.mutants().iter().map(|mutant| &mutant.at))
             .chain(self.unmeasured.iter().map(|item| &item.at));
         (places.map(|place| place.file.as_str()))
             .chain(self.line_files().iter().map(|file| file.file.as_str()))
@@ -100,6 +106,12 @@ impl Report {
         places.filter_map(move |(place, own)| (own == origin).then_some(place))
     }
 
+    pub fn mutants(&self) -> &[Mutant] {
+        self.mutation
+            .as_ref()
+            .map_or(&[], |mutation| &mutation.mutants)
+    }
+
     pub(crate) fn outputs(&self) -> &[Output] {
         self.state.as_ref().map_or(&[], |state| &state.outputs)
     }
@@ -116,7 +128,7 @@ impl Report {
 }
 
 /// Each score, named as thresholds name it. Ignored and unmeasured items and unpredicted pairs are left out.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<AdviceScores>,
@@ -125,20 +137,24 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<LineScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<MutationScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<StateScores>,
     /// The methods that some analysis could not measure in full, over all methods.
     pub unmeasured: Score,
 }
 
 /// A fraction. A denominator of 0 means that there was nothing to cover.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
     pub numerator: u32,
     pub denominator: u32,
 }
 
 /// A line of a source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Place {
     /// Relative to the build's top folder, with `/`. For a source that was not found, its package's path and its name.
     pub file: String,
@@ -147,7 +163,7 @@ pub struct Place {
 }
 
 /// One test, or one invocation of a parameterized, repeated or dynamic test.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Test {
     pub id: Id,
@@ -164,14 +180,14 @@ pub struct Test {
     pub strain: Option<Strain>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Strain {
     Timeout,
     StackOverflow,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Passed,
@@ -180,7 +196,7 @@ pub enum Outcome {
 }
 
 /// The owner of hits that belong to no one test. They count as covered.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Container {
     pub id: Id,
     pub kind: ContainerKind,
@@ -190,7 +206,7 @@ pub struct Container {
 }
 
 /// `initializer`: a static initialiser. `test-class`: a test class outside its tests, as in `@BeforeAll`. `jvm`: outside every test class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ContainerKind {
     Initializer,
@@ -199,7 +215,7 @@ pub enum ContainerKind {
 }
 
 /// A class, method or variable that an analysis leaves out of its scores.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Unmeasured {
     pub id: Id,
     pub analysis: String,

@@ -1,7 +1,7 @@
 //! The `state` section.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Place, Score};
 use crate::Id;
@@ -10,7 +10,7 @@ use crate::Id;
 pub const CHECKS_LISTED: usize = 50;
 
 /// State coverage: which outputs reach an assertion.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct State {
     /// Sorted by place.
@@ -23,7 +23,7 @@ pub struct State {
     pub label_memory_reached: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct StateScores {
     /// Checked outputs over all outputs.
     pub all: Score,
@@ -32,7 +32,7 @@ pub struct StateScores {
 }
 
 /// A statement that sets a value which a test could check.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Output {
     pub id: Id,
@@ -65,7 +65,7 @@ pub struct Output {
 }
 
 /// `field`: a write of a field. `return`: a return of a value from a method that is not private. `constructor`: the end of a constructor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum OutputKind {
     Field,
@@ -74,7 +74,7 @@ pub enum OutputKind {
 }
 
 /// `checked`: its value reached an assertion. `unchecked`: it ran, and its value reached none. `unexecuted`: it did not run. `unmeasured`: its value could not be followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum OutputStatus {
     Checked,
@@ -84,7 +84,7 @@ pub enum OutputStatus {
 }
 
 /// An assertion that an output's value reached in one test.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     /// Null where the assertion ran in a container.
     pub test: Option<Id>,
@@ -96,7 +96,7 @@ pub struct Check {
 }
 
 /// What each of some tests did by itself. `checked`, `unchecked` and `unmeasured` together are the outputs that it executed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct TestResult {
     pub tests: Vec<Id>,
     /// Its dynamic state coverage: `checked` over `checked` and `unchecked`, without ignored outputs.
@@ -111,7 +111,7 @@ pub struct TestResult {
 }
 
 /// The assertions on one line, in one test.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Assertion {
     pub at: Place,
     /// What they check. It may hold outputs that a container or an earlier test executed.

@@ -1,0 +1,76 @@
+//! The last run's section of the report, which later reports keep while the classes are the same.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use pickglass_mutation::digest;
+use pickglass_report::wire::Mutation;
+use pickglass_report::{Draft, Gap};
+use serde::{Deserialize, Serialize};
+
+use super::classes::Compiled;
+use super::setting::folder;
+use crate::reporting::{remove_reports, write_atomically};
+use crate::sources::Sources;
+use crate::{Message, Project, Scope, paths};
+
+/// It is only a cache of report.json, so another version's counts as out of date.
+#[derive(Serialize, Deserialize)]
+struct Results {
+    classes: u64,
+    mutation: Mutation,
+    gaps: Vec<Gap>,
+}
+
+fn file(project: &Project) -> PathBuf {
+    folder(project).join("results.json")
+}
+
+fn stamp(compiled: &Compiled) -> u64 {
+    digest(&(env!("CARGO_PKG_VERSION"), compiled))
+}
+
+/// A run that fails must not leave an earlier one's verdicts to pass for its own.
+pub(super) fn discard(project: &Project) -> Result<(), Message> {
+    match fs::remove_file(file(project)) {
+        Ok(()) => remove_reports(project),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(cause) => Err(paths::failure("remove", &file(project), cause)),
+    }
+}
+
+pub(super) fn store(
+    project: &Project,
+    compiled: &Compiled,
+    mutation: Mutation,
+    gaps: Vec<Gap>,
+) -> Result<(), Message> {
+    let results = Results {
+        classes: stamp(compiled),
+        mutation,
+        gaps,
+    };
+    write_atomically(
+        &file(project),
+        &serde_json::to_vec(&results).expect("every key is a string"),
+    )
+}
+
+pub(crate) fn add_results(draft: &mut Draft, project: &Project, scope: &Scope, sources: &Sources) {
+    let results = fs::read(file(project))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Results>(&bytes).ok());
+    if let Some(results) =
+        results.filter(|it| Compiled::read(scope).is_ok_and(|now| stamp(&now) == it.classes))
+    {
+        let places = results
+            .mutation
+            .mutants
+            .iter()
+            .map(|it| &it.at)
+            .chain(results.gaps.iter().map(|it| &it.at));
+        places.for_each(|place| sources.add(&place.file));
+        results.gaps.into_iter().for_each(|gap| draft.add_gap(gap));
+        draft.set_mutation(results.mutation);
+    }
+}

@@ -1,0 +1,359 @@
+//! What the builds of all aspect mutants share: the classes before weaving, and the same woven
+//! with no mutation, which is what a mutant is compared with.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::PathBuf;
+
+use pickglass_aspectj::source::{Declared, Type};
+use pickglass_classfile::ClassFile;
+use pickglass_mutation::digest;
+use pickglass_mutation::normal::{Normal, normalise};
+use pickglass_program::{AdviceKind, is_aspect, is_woven};
+use pickglass_workers::Trouble;
+
+use super::building::{Built, Extent};
+use super::catalogue::AspectFile;
+use super::classes::{self, Classes, Compiled, is_compiled_by_ajc};
+use super::lane::Lane;
+use super::setting::{Setting, Weaving};
+use super::stage::write_overlay;
+use crate::{Message, paths, terminal};
+
+pub(super) struct Workshop<'a> {
+    pub setting: &'a Setting<'a>,
+    pub files: &'a [AspectFile],
+    /// The main classes, and the tests' if the weaver sees those.
+    pub unwoven: Compiled,
+    pub unwoven_folder: PathBuf,
+    /// Those of them that the weaver changes.
+    pub advised: BTreeSet<String>,
+    /// Whether the tests have aspects of their own, which must be kept from the main classes.
+    pub has_test_aspects: bool,
+    /// Where ajc compiles all the main code: each class's source.
+    pub sources: BTreeMap<String, PathBuf>,
+    pub ajc_options: Vec<String>,
+    pub release: u16,
+    /// With no mutation: the classes that differ from the unwoven, the forms of all, and the errors.
+    pub original: Classes,
+    pub original_folder: PathBuf,
+    pub forms: BTreeMap<String, Normal>,
+    pub usual_errors: Vec<String>,
+}
+
+pub(super) fn fault(message: Message) -> Trouble {
+    Trouble::Fault(message.title().to_owned())
+}
+
+/// The weaver makes these anew in every weave.
+fn is_weavers(class: &str) -> bool {
+    class.contains("$AjcClosure") || class.ends_with("$ajcMightHaveAspect")
+}
+
+/// Aspects first, so that their advice can be inlined and their declarations are known.
+pub(super) fn in_weaving_order(classes: &[ClassFile]) -> Vec<String> {
+    let (aspects, others): (Vec<_>, Vec<_>) = classes.iter().partition(|it| is_aspect(it));
+    aspects
+        .into_iter()
+        .chain(others)
+        .map(|it| it.name().to_owned())
+        .collect()
+}
+
+/// The project as its load-time weaver leaves it. The result is kept for the next run.
+pub(super) fn weave_as_loaded(setting: &Setting) -> Result<Compiled, Message> {
+    let (folder, stamp_file) = (setting.work("woven"), setting.work("woven.stamp"));
+    let stamp = digest(&(setting.surroundings, &setting.compiled)).to_string();
+    if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
+        let write_stamp = |text: &str| {
+            fs::write(&stamp_file, text)
+                .map_err(|cause| paths::failure("write", &stamp_file, cause))
+        };
+        classes::empty(&folder)?;
+        write_stamp("")?;
+        let mut files = classes::parse(setting.compiled.all());
+        files.retain(|it| !is_weavers(it.name()));
+        // The weaver's errors were the tests' too, which went on without what it could not weave.
+        (Lane::new(setting, 0)?)
+            .build(|it| {
+                it.weave_as_loaded(
+                    &setting.launch.class_path,
+                    &folder,
+                    &in_weaving_order(&files),
+                )
+            })
+            .map_err(|trouble| {
+                Message::error(format!(
+                    "the classes cannot be woven as at load time: {trouble}"
+                ))
+            })?;
+        write_stamp(&stamp)?;
+    }
+    let is_test = |name: &str| {
+        setting
+            .compiled
+            .tests
+            .contains_key(name.split("$AjcClosure").next().unwrap_or(name))
+    };
+    let (tests, main) = classes::read(&folder)?
+        .into_iter()
+        .partition(|(name, _)| is_test(name));
+    Ok(Compiled { main, tests })
+}
+
+impl<'a> Workshop<'a> {
+    /// `sources` has each main class's source, where that was found.
+    pub fn new(
+        setting: &'a Setting<'a>,
+        lane: &mut Lane,
+        files: &'a [AspectFile],
+        tested: &Compiled,
+        sources: BTreeMap<String, PathBuf>,
+    ) -> Result<Self, Trouble> {
+        let (main, tests) = (
+            classes::parse(&setting.compiled.main),
+            classes::parse(&setting.compiled.tests),
+        );
+        let is_woven_at_all = files.iter().any(|it| it.is_woven);
+        let needs_ajc = is_woven_at_all
+            && (setting.weaving == Weaving::Ahead || files.iter().any(|it| it.is_compiled_by_ajc));
+        if needs_ajc && setting.project.build.aspectj_tools.is_empty() {
+            return Err(Trouble::Fault(
+                "project.toml names no `aspectj-tools`, the jar that holds ajc".to_owned(),
+            ));
+        }
+        let seem_woven = || {
+            tests
+                .iter()
+                .any(|it| is_woven(it) || is_compiled_by_ajc(it))
+        };
+        let weaves_tests = setting.weaving == Weaving::LoadTime
+            || setting.chosen.weave_tests.unwrap_or_else(seem_woven);
+        let tests = if weaves_tests && is_woven_at_all {
+            tests
+        } else {
+            Vec::new()
+        };
+
+        let folder = setting.work("unwoven");
+        let inputs = || {
+            main.iter()
+                .chain(&tests)
+                .filter(|it| !is_weavers(it.name()))
+        };
+        let copies: Classes = inputs()
+            .map(|it| (it.name().to_owned(), it.bytes().to_vec()))
+            .collect();
+        classes::write(&folder, &copies).map_err(fault)?;
+        let woven: Vec<_> = inputs()
+            .filter(|it| is_woven_at_all && is_woven(it))
+            .map(|it| it.name().to_owned())
+            .collect();
+        if !woven.is_empty()
+            && let Some(lost) = lane.build(|it| it.unweave(&folder, &woven))?.first()
+        {
+            return Err(Trouble::Fault(format!(
+                "{} was woven with -XnotReweavable, so it cannot be woven again",
+                lost.replace('/', ".")
+            )));
+        }
+        let (unwoven_tests, unwoven_main) = (classes::read(&folder).map_err(fault)?.into_iter())
+            .partition(|(name, _)| setting.compiled.tests.contains_key(name));
+        let unwoven = Compiled {
+            main: unwoven_main,
+            tests: unwoven_tests,
+        };
+        let is_advised = |(name, bytes): &(&String, &Vec<u8>)| {
+            tested.tests.get(*name).or(tested.main.get(*name)) != Some(*bytes)
+        };
+        let is_all_ajc = main.iter().any(|it| {
+            is_compiled_by_ajc(it)
+                && !files
+                    .iter()
+                    .any(|file| file.classes.iter().any(|own| own == it.name()))
+        });
+        let release = main
+            .iter()
+            .map(|it| it.major_version().saturating_sub(44))
+            .max()
+            .unwrap_or(8)
+            .max(8);
+        let mut workshop = Self {
+            setting,
+            files,
+            advised: unwoven
+                .all()
+                .filter(is_advised)
+                .map(|(name, _)| name.clone())
+                .collect(),
+            unwoven,
+            unwoven_folder: folder,
+            has_test_aspects: tests.iter().any(is_aspect),
+            sources: if is_all_ajc && setting.weaving == Weaving::Ahead {
+                sources
+            } else {
+                BTreeMap::new()
+            },
+            ajc_options: ajc_options(
+                setting,
+                release,
+                main.iter()
+                    .flat_map(ClassFile::methods)
+                    .any(|it| it.attribute("MethodParameters").is_some()),
+            ),
+            release,
+            original: Classes::new(),
+            original_folder: setting.work("original"),
+            forms: BTreeMap::new(),
+            usual_errors: Vec::new(),
+        };
+        if is_woven_at_all {
+            let extent = match workshop.order_matters() {
+                true => Extent::Sources,
+                false => Extent::Advised(BTreeSet::new()),
+            };
+            let Built { classes, errors } = workshop.build(lane, None, &extent)?;
+            if let Some(error) = errors
+                .first()
+                .filter(|_| setting.weaving == Weaving::Ahead || classes.is_empty())
+            {
+                return Err(Trouble::Fault(format!(
+                    "the unchanged aspects do not build here, so `mutation.ajc-options` may be needed: {error}"
+                )));
+            }
+            warn_of_other_advice(&classes, tested);
+            (workshop.original, workshop.usual_errors) = (classes, errors);
+        }
+        write_overlay(&workshop.original_folder, &workshop.original).map_err(fault)?;
+        let mut all: Classes = workshop
+            .unwoven
+            .all()
+            .map(|(name, bytes)| (name.clone(), bytes.clone()))
+            .collect();
+        all.extend(workshop.original.clone());
+        workshop.forms = workshop.forms_of(&all)?;
+        Ok(workshop)
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = (&AspectFile, &Type)> {
+        (self.files.iter()).flat_map(|file| file.syntax.types.iter().map(move |it| (file, it)))
+    }
+
+    pub fn declares_annotations(&self) -> bool {
+        self.types()
+            .flat_map(|(_, it)| &it.declarations)
+            .any(|it| it.kind == Declared::Annotation)
+    }
+
+    /// A call or an access has a declared annotation only if its target was woven first. So
+    /// where a pointcut may ask for one, only a build in the real order can be trusted.
+    pub fn order_matters(&self) -> bool {
+        let may_ask = |text: &str| {
+            text.contains('@')
+                && ["call", "get(", "set(", "@annotation"]
+                    .iter()
+                    .any(|it| text.contains(it))
+        };
+        let mut pointcuts = self.types().flat_map(|(_, it)| {
+            it.advice
+                .iter()
+                .map(|it| &it.pointcut)
+                .chain(it.pointcuts.iter().flat_map(|it| &it.definition))
+        });
+        self.declares_annotations() && pointcuts.any(|it| may_ask(it.text()))
+    }
+
+    pub fn forms_of(&self, built: &Classes) -> Result<BTreeMap<String, Normal>, Trouble> {
+        let is_read_by_spring = |class: &str| {
+            self.files
+                .iter()
+                .any(|it| it.is_read_by_spring && it.classes.iter().any(|own| own == class))
+        };
+        let files = built
+            .values()
+            .map(|bytes| ClassFile::parse(bytes))
+            .collect::<Result<Vec<_>, _>>();
+        (files.and_then(|files| normalise(&files, &is_read_by_spring)))
+            .map_err(|cause| Trouble::Fault(format!("a built class cannot be read: {cause}")))
+    }
+}
+
+/// The build's, less those that say what to read and write, and with what the class files show.
+fn ajc_options(setting: &Setting, release: u16, names_parameters: bool) -> Vec<String> {
+    const WITH_PATHS: [&str; 8] = [
+        "-d",
+        "-cp",
+        "-classpath",
+        "-inpath",
+        "-sourceroots",
+        "-outjar",
+        "-outxmlfile",
+        "-log",
+    ];
+    let given = setting
+        .chosen
+        .ajc_options
+        .as_ref()
+        .unwrap_or(&setting.project.build.ajc_options);
+    let (mut options, mut rest) = (Vec::new(), given.iter());
+    while let Some(option) = rest.next() {
+        match option.as_str() {
+            with_path if WITH_PATHS.contains(&with_path) => drop(rest.next()),
+            "-XterminateAfterCompilation"
+            | "-outxml"
+            | "-showWeaveInfo"
+            | "-verbose"
+            | "-incremental" => {}
+            _ => options.push(option.clone()),
+        }
+    }
+    let has = |start: &str| given.iter().any(|it| it.starts_with(start));
+    let has_level = ["-1", "-2", "-8", "-9", "-source", "--release"]
+        .into_iter()
+        .any(|start| has(start) && !has("-sourceroots"));
+    let encoding = setting
+        .project
+        .encoding
+        .as_ref()
+        .map_or("UTF-8", |it| it.name());
+    let defaults = [
+        (!has_level).then(|| {
+            if release == 8 {
+                "-1.8".to_owned()
+            } else {
+                format!("-{release}")
+            }
+        }),
+        (!has("-g")).then(|| "-g".to_owned()),
+        (!has("-Xlint")).then(|| "-Xlint:ignore".to_owned()),
+        (!has("-proc")).then(|| "-proc:none".to_owned()),
+        (!has("-parameters") && names_parameters).then(|| "-parameters".to_owned()),
+        (!has("-encoding")).then(|| "-encoding".to_owned()),
+        (!has("-encoding")).then(|| encoding.to_owned()),
+    ];
+    options.extend(defaults.into_iter().flatten());
+    options
+}
+
+/// If our weave of the unchanged aspects is not the build's, no mutant's is.
+fn warn_of_other_advice(ours: &Classes, tested: &Compiled) {
+    let aspects = |bytes: &[u8]| {
+        let class = ClassFile::parse(bytes).ok()?;
+        let members = class.pool().members().map(|(_, member)| member);
+        let calls = members.filter(|it| {
+            it.name == "aspectOf"
+                || AdviceKind::of_woven_name(it.name).is_some_and(|it| it != AdviceKind::Around)
+        });
+        Some(calls.map(|it| it.owner.to_owned()).collect::<BTreeSet<_>>())
+    };
+    let differs = |(name, bytes): &(&String, &Vec<u8>)| {
+        ours.get(*name)
+            .is_some_and(|ours| aspects(ours) != aspects(bytes))
+    };
+    if let Some((name, _)) = tested.all().filter(|it| !is_weavers(it.0)).find(differs) {
+        terminal::tell(
+            &Message::warning(format!("the build and Pickglass weave different aspects into {}, so aspect mutants may be misjudged", name.replace('/', ".")))
+                .with_help("give the build's options, `-aspectpath` among them, in `mutation.ajc-options`"),
+        );
+    }
+}
