@@ -1,10 +1,13 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.PickglassJar;
+import dev.pickglass.plugin.TestJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.gradle.api.Action;
 import org.gradle.api.GradleException;
 import org.gradle.api.Task;
@@ -88,8 +91,22 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
         new TestRun(
             folder.get().getAsFile().toPath(),
             test.getTestClassesDirs().getFiles(),
-            test.getClasspath().getFiles());
+            test.getClasspath().getFiles(),
+            () -> jvm(test));
     runs.get().add(run);
     return run;
+  }
+
+  private static TestJvm jvm(Test test) {
+    Map<String, String> added = new HashMap<>();
+    test.getEnvironment().forEach((name, value) -> added.put(name, String.valueOf(value)));
+    added.entrySet().removeAll(System.getenv().entrySet());
+    return new TestJvm(
+        test.getJavaLauncher().get().getExecutablePath().toString(),
+        test.getAllJvmArgs().stream()
+            .filter(option -> !option.startsWith("-Dorg.gradle."))
+            .toList(),
+        test.getWorkingDir(),
+        added);
   }
 }

@@ -51,12 +51,16 @@ public abstract class GradleModule {
   }
 
   void describe(Path file, List<TestRun> runs) throws IOException {
+    describe(file, runs, new ProjectFile());
+  }
+
+  /** Takes the keys that only one command needs. */
+  void describe(Path file, List<TestRun> runs, ProjectFile keys) throws IOException {
     Stream<File> testClasses =
         Stream.concat(
             getTestClasses().getFiles().stream(),
             runs.stream().flatMap(run -> run.testClasses().stream()));
-    new ProjectFile()
-        .text("module", getModuleName().get())
+    keys.text("module", getModuleName().get())
         .text("tool", "gradle")
         .path("root", getRoot().get().getAsFile())
         .path("directory", getDirectory().get().getAsFile())

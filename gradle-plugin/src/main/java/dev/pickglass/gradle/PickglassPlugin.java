@@ -50,6 +50,7 @@ public final class PickglassPlugin implements Plugin<Project> {
     TaskProvider<ReportTask> report = tasks.register("pickglassReport", ReportTask.class);
     TaskProvider<MatchesTask> matches = tasks.register("pickglassMatches", MatchesTask.class);
     TaskProvider<CheckTask> check = tasks.register("pickglassCheck", CheckTask.class);
+    TaskProvider<MutateTask> mutate = tasks.register("pickglassMutate", MutateTask.class);
 
     tasks
         .withType(PickglassTask.class)
@@ -72,13 +73,20 @@ public final class PickglassPlugin implements Plugin<Project> {
         task -> {
           task.setDescription("Fails if the tests miss a threshold of pickglass.toml.");
           task.dependsOn(JavaPlugin.TEST_TASK_NAME);
-          task.mustRunAfter(report, matches);
+          task.mustRunAfter(report, matches, mutate);
         });
     matches.configure(
         task -> {
           task.setDescription("Lists what each advice matches, in pickglass-matches.txt.");
           task.dependsOn(JavaPlugin.TEST_TASK_NAME);
           task.mustRunAfter(report);
+        });
+    mutate.configure(
+        task -> {
+          task.setDescription("Runs the tests on mutants of the code and of the aspects.");
+          task.dependsOn(JavaPlugin.TEST_TASK_NAME);
+          task.mustRunAfter(report);
+          new MutationTools(project).addTo(task);
         });
     if (skip) {
       return;
@@ -143,7 +151,7 @@ public final class PickglassPlugin implements Plugin<Project> {
         .withPathSensitivity(PathSensitivity.NONE);
 
     Map<String, String> forAgent = new TreeMap<>(properties);
-    forAgent.keySet().removeIf(name -> name.startsWith("pickglass.check."));
+    forAgent.keySet().removeIf(name -> name.matches("pickglass\\.(check|mutation)\\..*"));
     test.getInputs().property("pickglassProperties", forAgent);
   }
 

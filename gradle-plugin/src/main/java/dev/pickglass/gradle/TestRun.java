@@ -1,10 +1,12 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.ProjectFile;
+import dev.pickglass.plugin.TestJvm;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * One {@code Test} task's part in a build.
@@ -12,7 +14,7 @@ import java.util.Set;
  * @param folder an output of the task, so Gradle keeps it while the task is up to date, restores it
  *     from the build cache, and empties it when no test is left
  */
-record TestRun(Path folder, Set<File> testClasses, Set<File> classPath) {
+record TestRun(Path folder, Set<File> testClasses, Set<File> classPath, Supplier<TestJvm> jvm) {
   Path projectFile() {
     return folder.resolve(ProjectFile.NAME);
   }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
-import org.apache.maven.model.Plugin;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
@@ -38,15 +37,7 @@ record Layout(MavenProject project) {
   List<File> sources() {
     List<String> roots = new ArrayList<>(project.getCompileSourceRoots());
     roots.addAll(ProjectFile.ASPECT_ROOTS);
-    for (Plugin plugin : project.getBuildPlugins()) {
-      // Its forks differ in their group only.
-      if (plugin.getArtifactId().equals("aspectj-maven-plugin")) {
-        roots.addAll(aspectRoots(plugin.getConfiguration()));
-        plugin.getExecutions().stream()
-            .filter(execution -> execution.getGoals().contains("compile"))
-            .forEach(execution -> roots.addAll(aspectRoots(execution.getConfiguration())));
-      }
-    }
+    new AspectjPlugin(project).configurations().forEach(it -> roots.addAll(aspectRoots(it)));
     return existingFolders(roots);
   }
 
@@ -85,10 +76,7 @@ record Layout(MavenProject project) {
         .toList();
   }
 
-  private static List<String> aspectRoots(Object configuration) {
-    if (!(configuration instanceof Xpp3Dom element)) {
-      return List.of();
-    }
+  private static List<String> aspectRoots(Xpp3Dom element) {
     Stream<Xpp3Dom> baseFolders =
         children(element, "sources")
             .flatMap(sources -> Stream.of(sources.getChildren()))

@@ -37,9 +37,21 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
 
   /** Writes {@code project.toml}. */
   void describe() throws IOException {
+    describe(new ProjectFile());
+  }
+
+  /** Takes the keys that only this command needs. */
+  void mutate(ProjectFile keys) throws IOException, MojoFailureException {
+    reportIfDue();
+    describe(keys);
+    if (jar.follow("mutate", projectFile(), log::info) != 0) {
+      throw new MojoFailureException("Pickglass mutate failed; it says why above.");
+    }
+  }
+
+  private void describe(ProjectFile keys) throws IOException {
     Layout layout = new Layout(project);
-    new ProjectFile()
-        .text("module", project.getArtifactId())
+    keys.text("module", project.getArtifactId())
         .text("tool", "maven")
         .path("root", layout.root(session.getAllProjects()))
         .path("directory", project.getBasedir())

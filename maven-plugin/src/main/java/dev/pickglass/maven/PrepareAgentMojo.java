@@ -30,13 +30,6 @@ public final class PrepareAgentMojo extends PickglassMojo {
 
   @Override
   void execute(MavenModule module) throws IOException, MojoFailureException {
-    TestWatcher watcher = new TestWatcher(module, new Toolchains(toolchains, module.session()));
-    // A build without tests keeps the last report. Should a POM run tests in spite of these
-    // properties, the watcher prepares for them then.
-    if (!module.isSet("skipTests") && !module.isSet("maven.test.skip")) {
-      watcher.prepare();
-    }
-    Stage.AWAITING_TESTS.enter(module.project());
-    BuildEvents.subscribe(module.session(), module.project(), watcher);
+    TestWatcher.start(module, toolchains);
   }
 }

@@ -1,14 +1,21 @@
 package dev.pickglass.maven;
 
 import dev.pickglass.plugin.PickglassJar;
+import dev.pickglass.plugin.ProjectFile;
+import dev.pickglass.plugin.TestJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
@@ -25,6 +32,10 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class TestGoal {
   private static final Set<String> GOALS =
       Set.of("maven-surefire-plugin:test", "maven-failsafe-plugin:integration-test");
+
+  private static final Pattern LATE_PROPERTY = Pattern.compile("@\\{([^}]*)}");
+  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+  private static final Pattern WORD = Pattern.compile("(?:" + QUOTED + "|[^\\s\"']++)++");
 
   private final MavenSession session;
   private final MojoExecution execution;
@@ -56,8 +67,7 @@ final class TestGoal {
           "this forkMode runs them inside Maven's own JVM, which the agent cannot join."
               + " Set forkMode to once.");
     }
-    Optional<String> java =
-        parameter("jvm").or(() -> toolchain(toolchains).map(jdk -> jdk.findTool("java")));
+    Optional<String> java = java(toolchains);
     if (java.isPresent() && !PickglassJar.runsOn(java.get())) {
       return Optional.of(
           "they run on %s, and the agent needs Java %d or later."
@@ -65,6 +75,34 @@ final class TestGoal {
               + " Choose a newer JVM for the tests, or pass -Dpickglass.skip.");
     }
     return Optional.empty();
+  }
+
+  /** Surefire hands the system properties to its JVM in a file; here they become options. */
+  TestJvm jvm(Toolchains toolchains) {
+    Properties late = session.getCurrentProject().getProperties();
+    String line =
+        LATE_PROPERTY
+            .matcher(parameter("argLine").orElse(""))
+            .replaceAll(it -> Matcher.quoteReplacement(late.getProperty(it.group(1), "")));
+    List<String> options = new ArrayList<>();
+    if (Boolean.parseBoolean(parameter("enableAssertions").orElse("true"))) {
+      options.add("-ea");
+    }
+    WORD.matcher(line)
+        .results()
+        .forEach(word -> options.add(QUOTED.matcher(word.group()).replaceAll("$1$2")));
+    Map<String, String> properties = new TreeMap<>(Map.of("basedir", folder("basedir").toString()));
+    properties.putAll(map("systemPropertyVariables"));
+    session
+        .getUserProperties()
+        .forEach((name, value) -> properties.put(name.toString(), value.toString()));
+    properties.keySet().removeIf(name -> name.startsWith(ProjectFile.PROPERTY_PREFIX));
+    properties.forEach((name, value) -> options.add("-D" + name + "=" + value));
+    return new TestJvm(
+        java(toolchains).orElse(PickglassJar.java()),
+        options,
+        workingDirectory().toFile(),
+        map("environmentVariables"));
   }
 
   /** Appends to {@code argLine}, wherever its value came from. */
@@ -89,6 +127,18 @@ final class TestGoal {
   /** Whether any test has run since this goal started. */
   boolean wroteResults() {
     return !results().equals(earlierResults);
+  }
+
+  private Optional<String> java(Toolchains toolchains) {
+    return parameter("jvm").or(() -> toolchain(toolchains).map(jdk -> jdk.findTool("java")));
+  }
+
+  private Map<String, String> map(String name) {
+    Map<String, String> entries = new HashMap<>();
+    Stream.ofNullable(execution.getConfiguration().getChild(name))
+        .flatMap(element -> Stream.of(element.getChildren()))
+        .forEach(entry -> entries.put(entry.getName(), evaluate(entry).orElse("")));
+    return entries;
   }
 
   private boolean isSkipped() {

@@ -1,16 +1,21 @@
 package dev.pickglass.maven;
 
+import dev.pickglass.plugin.ProjectFile;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.maven.execution.AbstractExecutionListener;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.ToolchainManager;
 
 /**
  * Follows one module's build: attaches the agent as each test goal starts, and reports when the
  * module ends, however it ends. Nothing here changes the build's result.
  */
 final class TestWatcher extends AbstractExecutionListener {
+  private static final String SUREFIRE_KEYS = TestWatcher.class.getName();
+
   private final MavenModule module;
   private final Toolchains toolchains;
   private boolean prepared;
@@ -21,13 +26,30 @@ final class TestWatcher extends AbstractExecutionListener {
   /** Why the running goal's tests have no agent. */
   private Optional<String> obstacle = Optional.empty();
 
-  TestWatcher(MavenModule module, Toolchains toolchains) {
+  private TestWatcher(MavenModule module, Toolchains toolchains) {
     this.module = module;
     this.toolchains = toolchains;
   }
 
+  static void start(MavenModule module, ToolchainManager toolchains)
+      throws IOException, MojoFailureException {
+    TestWatcher watcher = new TestWatcher(module, new Toolchains(toolchains, module.session()));
+    // A build without tests keeps the last report. Should a POM run tests in spite of these
+    // properties, the watcher prepares for them then.
+    if (!module.isSet("skipTests") && !module.isSet("maven.test.skip")) {
+      watcher.prepare();
+    }
+    Stage.AWAITING_TESTS.enter(module.project());
+    BuildEvents.subscribe(module.session(), module.project(), watcher);
+  }
+
+  /** The keys of {@code project.toml} that say how Surefire first ran in this build, if it has. */
+  static Optional<String> surefireKeys(MavenProject project) {
+    return Optional.ofNullable((String) project.getContextValue(SUREFIRE_KEYS));
+  }
+
   /** Describes the module as it now is. The first call also starts a new run. */
-  void prepare() throws IOException, MojoFailureException {
+  private void prepare() throws IOException, MojoFailureException {
     module.describe();
     if (!prepared) {
       module.run("prepare");
@@ -46,6 +68,12 @@ final class TestWatcher extends AbstractExecutionListener {
       prepare();
       obstacle = running.obstacle(toolchains);
       if (obstacle.isEmpty()) {
+        if (surefireKeys(module.project()).isEmpty()) {
+          module
+              .project()
+              .setContextValue(
+                  SUREFIRE_KEYS, running.jvm(toolchains).addTo(new ProjectFile()).keys());
+        }
         running.addJvmOptions(
             module.jar().agentOptions(module.projectFile(), running.workingDirectory()));
       }

@@ -7,6 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 
 /** {@code pickglass.jar}, as a command line and as an agent. Either way it gets its own JVM. */
 public record PickglassJar(Path file) {
@@ -24,11 +28,54 @@ public record PickglassJar(Path file) {
     }
   }
 
-  /** Runs {@code prepare}, {@code report} or {@code check} on the JVM that runs the build. */
+  /** Runs a command on the JVM that runs the build. */
   public Result run(String command, Path projectFile) throws IOException {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    return execute(
-        java.toString(), NATIVE_ACCESS, "-jar", file.toString(), command, projectFile.toString());
+    return execute(commandLine(command, projectFile));
+  }
+
+  /** Runs a long command, hands on each line as it is printed, and returns the exit code. */
+  public int follow(String command, Path projectFile, Consumer<String> lines) throws IOException {
+    Process process =
+        new ProcessBuilder(commandLine(command, projectFile)).redirectErrorStream(true).start();
+    // Reading cannot be interrupted, and a build that is cancelled must end the command.
+    BlockingQueue<Optional<String>> queue = new LinkedBlockingQueue<>();
+    Thread reader =
+        new Thread(
+            () -> {
+              try {
+                process
+                    .inputReader(StandardCharsets.UTF_8)
+                    .lines()
+                    .map(Optional::of)
+                    .forEach(queue::add);
+              } finally {
+                queue.add(Optional.empty());
+              }
+            });
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      for (Optional<String> line = queue.take(); line.isPresent(); line = queue.take()) {
+        lines.accept(line.get());
+      }
+      return process.waitFor();
+    } catch (InterruptedException interruption) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for " + command);
+    } finally {
+      process.toHandle().destroy();
+    }
+  }
+
+  /** The {@code java} that runs the build. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  private String[] commandLine(String command, Path projectFile) {
+    return new String[] {
+      java(), NATIVE_ACCESS, "-jar", file.toString(), command, projectFile.toString()
+    };
   }
 
   /**

@@ -6,7 +6,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +29,18 @@ public final class ProjectFile {
 
   private static final String PROPERTIES_HEADER = "\n[properties]\n";
 
-  private final StringBuilder keys = new StringBuilder("format = 1\n");
+  private final StringBuilder keys = new StringBuilder();
+
+  /** Adds what {@link #keys} gave. */
+  public ProjectFile with(String more) {
+    keys.append(more);
+    return this;
+  }
+
+  /** Those that have been added, as text that can pass between class loaders. */
+  public String keys() {
+    return keys.toString();
+  }
 
   public ProjectFile text(String key, String value) {
     keys.append(key).append(" = ").append(quote(value)).append('\n');
@@ -52,9 +62,13 @@ public final class ProjectFile {
   }
 
   public ProjectFile paths(String key, Collection<File> values) {
+    return texts(key, values.stream().map(File::getAbsolutePath).distinct().toList());
+  }
+
+  public ProjectFile texts(String key, List<String> values) {
     keys.append(key).append(" = [\n");
-    for (File value : new LinkedHashSet<>(values)) {
-      keys.append("  ").append(quote(value.getAbsolutePath())).append(",\n");
+    for (String value : values) {
+      keys.append("  ").append(quote(value)).append(",\n");
     }
     keys.append("]\n");
     return this;
@@ -63,7 +77,7 @@ public final class ProjectFile {
   /** Writes the file, with those of the build's properties that are settings. */
   public void write(Path file, Map<String, String> buildProperties) throws IOException {
     Files.createDirectories(file.getParent());
-    Files.writeString(file, keys + propertiesTable(buildProperties));
+    Files.writeString(file, "format = 1\n" + keys + propertiesTable(buildProperties));
   }
 
   /** Gives a file that an earlier build wrote the properties of this one. */
