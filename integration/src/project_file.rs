@@ -22,6 +22,8 @@ pub struct ProjectFile {
     pub test_sources: Vec<PathBuf>,
     pub classpath: Vec<PathBuf>,
     pub encoding: String,
+    pub jvm_options: Vec<String>,
+    pub aspectj_tools: Vec<PathBuf>,
     pub properties: BTreeMap<String, String>,
 }
 
@@ -40,6 +42,8 @@ impl ProjectFile {
             test_sources: Vec::new(),
             classpath: Vec::new(),
             encoding: "UTF-8".to_owned(),
+            jvm_options: Vec::new(),
+            aspectj_tools: Vec::new(),
             properties: BTreeMap::new(),
         }
     }

@@ -49,6 +49,12 @@ impl Report {
     }
 
     #[track_caller]
+    pub fn mutants(&self) -> &[Value] {
+        self.json["mutation"]["mutants"]
+            .as_array()
+            .expect("mutation has run")
+    }
+
     pub fn outputs(&self) -> &[Value] {
         self.list("/state/outputs")
     }

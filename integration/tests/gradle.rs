@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use builds::basket::{self, JUNIT_4, JUNIT_5, JUNIT_6, SECOND_TEST, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, kettle, store};
+use builds::{AWKWARD, Build, Project, VERSION, kettle, mutation, store};
 use pickglass_testkit::{Finished, Jdk, capture, full, gradle, jdks, root};
 use tempfile::TempDir;
 
@@ -99,6 +99,49 @@ fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
             store::assert_matches_guarded(&project, "pickglassMatches", "check", run);
         }
     });
+}
+
+#[test]
+fn mutants_have_the_ids_and_verdicts_that_they_have_under_maven() {
+    let weavings = &kettle::WEAVINGS[..if full() { 3 } else { 1 }];
+    let kettles = weavings
+        .iter()
+        .map(|it| ("kettle", format!("weaving={it}")));
+    let stores = store::boots()[..usize::from(full())]
+        .iter()
+        .map(|it| ("store", format!("boot={it}")));
+    for (example, option) in kettles.chain(stores) {
+        let operators = mutation::operators();
+        let project = Project::example(example);
+        project
+            .maven(&format!("pickglass:mutate -D{option} -D{operators}"))
+            .succeeded();
+        let expected = mutation::mutants(&project, "target/pickglass");
+        on_each_gradle(|gradle| {
+            let project = Project::example(example);
+            let tasks = format!("pickglassMutate --configuration-cache -P{option} -P{operators}");
+            let assert_same = || {
+                let found = mutation::mutants(&project, OUTPUT);
+                assert_eq!(
+                    mutation::statuses(&found),
+                    mutation::statuses(&expected),
+                    "{option}"
+                );
+            };
+            gradle.run(&project, &tasks).succeeded().says("judging");
+            assert_same();
+            gradle
+                .run(
+                    &project,
+                    &format!("{tasks} -Ppickglass.check.mutation.all=100"),
+                )
+                .failed()
+                .says(":test UP-TO-DATE")
+                .says("below the threshold of 100%")
+                .never_says("judging");
+            assert_same();
+        });
+    }
 }
 
 #[test]
@@ -295,6 +338,13 @@ fn each_project_of_a_cached_parallel_build_in_an_awkward_folder_gets_its_own_rep
             .succeeded()
             .summarizes(&["junit6"]);
         basket::assert_report(&project, &format!("junit6/{OUTPUT}"), &[SECOND_TEST]);
+
+        gradle
+            .run(&project, "pickglassMutate --parallel")
+            .succeeded();
+        for module in TESTED {
+            mutation::assert_basket(&project, &format!("{module}/{OUTPUT}"));
+        }
     });
 }
 

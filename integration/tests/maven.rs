@@ -5,7 +5,7 @@ mod builds;
 use std::fs;
 
 use builds::basket::{self, Framework, JUNIT_4, JUNIT_5, JUNIT_6, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, example, kettle, store};
+use builds::{AWKWARD, Build, Project, VERSION, example, kettle, mutation, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -53,6 +53,27 @@ fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
         let build = run("test pickglass:check").says("matches what is listed");
         store::assert_both_faults_found(&project, OUTPUT, build);
         store::assert_matches_guarded(&project, "test pickglass:matches", "verify", run);
+    }
+}
+
+#[test]
+fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() {
+    let weavings = &kettle::WEAVINGS[..if full() { 3 } else { 1 }];
+    let kettles = weavings
+        .iter()
+        .map(|it| ("kettle", format!("-Dweaving={it}")));
+    let stores = store::boots()
+        .iter()
+        .map(|it| ("store", format!("-Dboot={it}")));
+    for (example, option) in kettles.chain(stores) {
+        let project = Project::example(example);
+        let goal = format!("pickglass:mutate {option} -D{}", mutation::operators());
+        project
+            .maven(&goal)
+            .succeeded()
+            .summarizes(&[example])
+            .says("survived");
+        mutation::assert_maven_agrees(example, &option, &mutation::mutants(&project, OUTPUT), 1);
     }
 }
 
@@ -273,7 +294,7 @@ fn each_module_of_a_parallel_build_in_an_awkward_folder_gets_its_own_report() {
         project.jdk = jdk;
         write_reactor(&project);
         project
-            .maven("verify -T2")
+            .maven("verify pickglass:mutate -T2")
             .succeeded()
             .summarizes(&["junit4", "junit5", "junit6", "testng", "failsafe"])
             .says("meets the threshold of 75%")
@@ -286,6 +307,9 @@ fn each_module_of_a_parallel_build_in_an_awkward_folder_gets_its_own_report() {
         for module in ["junit6", "failsafe"] {
             let output = format!("{module}/{OUTPUT}");
             basket::assert_report(&project, &output, &basket::with_second_test());
+        }
+        for module in ["junit4", "junit5", "junit6", "testng", "failsafe"] {
+            mutation::assert_basket(&project, &format!("{module}/{OUTPUT}"));
         }
         for module in ["junit4", "junit5"] {
             assert!(project.path(module).join(OWN_OPTION_FILE).exists());

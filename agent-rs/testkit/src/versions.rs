@@ -14,6 +14,11 @@ pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.16:runtime";
 /// Needs its dependencies: fetch it with [`crate::maven::classpath`].
 pub const JACOCO_CLI: &str = "org.jacoco:org.jacoco.cli:0.8.16";
 
+pub const PIT: [&str; 2] = [
+    "org.pitest:pitest-command-line:1.30.2",
+    "org.pitest:pitest-junit5-plugin:1.2.3",
+];
+
 pub const JUNIT_4: &str = "junit:junit:4.13.2";
 /// One jar with the console launcher, Jupiter, Vintage and JUnit 4.
 pub const JUNIT_5_CONSOLE: &str = "org.junit.platform:junit-platform-console-standalone:1.14.5";

@@ -4,6 +4,7 @@
 
 pub mod basket;
 pub mod kettle;
+pub mod mutation;
 pub mod store;
 
 use std::collections::BTreeMap;
