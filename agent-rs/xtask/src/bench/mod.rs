@@ -1,6 +1,7 @@
-//! `cargo xtask bench`: what the agent costs on real suites and on a kernel, beside JaCoCo.
+//! `cargo xtask bench`: what the agent and `mutate` cost, each beside its peer.
 
 mod measure;
+mod mutation;
 mod runs;
 mod table;
 
@@ -31,7 +32,10 @@ pub struct Options {
 
 fn suite_names() -> Vec<&'static str> {
     let published = suites::ALL.iter().map(|suite| suite.name);
-    published.chain([kernel::NAME]).collect()
+    published
+        .chain([kernel::NAME])
+        .chain(mutation::SUITES)
+        .collect()
 }
 
 pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
@@ -39,6 +43,14 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
     let cores = std::thread::available_parallelism()?;
     for name in suite_names() {
         if !options.suite.is_empty() && !options.suite.iter().any(|chosen| chosen == name) {
+            continue;
+        }
+        let show = |title: &str, table: String| {
+            let (java, rounds) = (&jdk().version, options.rounds);
+            println!("\n{title} on JDK {java}, {cores} cores, {rounds} rounds\n{table}");
+        };
+        if mutation::SUITES.contains(&name) {
+            show(name, mutation::bench(name, options.rounds.get())?);
             continue;
         }
         let (title, mut checkout) = match suites::ALL.iter().find(|suite| suite.name == name) {
@@ -56,12 +68,7 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
         let rounds = (0..options.rounds.get())
             .map(|number| measure::round(&mut checkout, &runs, number))
             .collect::<Result<Vec<_>>>()?;
-        println!(
-            "\n{title} on JDK {}, {cores} cores, {} rounds\n{}",
-            jdk().version,
-            rounds.len(),
-            table::render(name, &rounds)
-        );
+        show(title, table::render(name, &rounds));
     }
     Ok(())
 }

@@ -7,7 +7,8 @@ use super::measure::{Cost, Round};
 use super::runs::Run::{self, Dataflow, Jacoco, Long, Plain, State};
 
 #[derive(Clone, Copy)]
-enum Target {
+pub enum Target {
+    AtLeast(f64),
     AtMost(f64),
     Under(f64),
 }
@@ -45,14 +46,17 @@ impl Table<'_> {
     }
 }
 
-pub fn render(suite: &str, rounds: &[Round]) -> String {
-    let heading = format!(
+pub fn heading() -> String {
+    format!(
         "{:34}{:>9}{:>9}{:>9}  target",
         "", "median", "least", "most"
-    );
+    )
+}
+
+pub fn render(suite: &str, rounds: &[Round]) -> String {
     let mut table = Table {
         rounds,
-        rows: vec![heading],
+        rows: vec![heading()],
     };
     let is_kernel = suite == kernel::NAME;
     let on_suites = |limit| (!is_kernel).then_some(Target::AtMost(limit));
@@ -104,12 +108,15 @@ pub fn render(suite: &str, rounds: &[Round]) -> String {
     table.rows.join("\n")
 }
 
-fn row(label: &str, mut figures: Vec<f64>, target: Option<Target>) -> String {
+pub fn row(label: &str, mut figures: Vec<f64>, target: Option<Target>) -> String {
     figures.sort_by(f64::total_cmp);
     let last = figures.len() - 1;
     let median = f64::midpoint(figures[last / 2], figures[last.div_ceil(2)]);
     let verdict = |met| if met { "met" } else { "MISSED" };
     let target = match target {
+        Some(Target::AtLeast(limit)) => {
+            format!("  at least {limit:.2}: {}", verdict(median >= limit))
+        }
         Some(Target::AtMost(limit)) => {
             format!("  at most {limit:.2}: {}", verdict(median <= limit))
         }

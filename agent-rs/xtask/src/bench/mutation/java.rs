@@ -1,0 +1,96 @@
+//! Java mutants of Commons CLI, beside PIT; and the workers' memory over many more of them.
+
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use pickglass_integration::Scratch;
+use pickglass_integration::suites::COMMONS_CLI;
+use pickglass_testkit::{capture, jdk};
+
+use super::super::table::Target;
+use super::pit::{self, Verdicts};
+use super::{Figures, Ours, forget, seconds};
+
+pub fn round(number: usize) -> Result<Figures> {
+    let checkout = COMMONS_CLI.check_out(jdk());
+    let scratch = &checkout.scratch;
+    let run_ours = || {
+        scratch.pickglass("prepare").succeeded();
+        let tests = seconds(&mut checkout.command(&scratch.agent_options(), &[]))?;
+        Ok::<_, anyhow::Error>((tests, Ours::run(scratch, pit::OUR_OPERATORS)?))
+    };
+    let run_pit = || seconds(&mut pit::command(scratch, "org.apache.commons.cli.*"));
+    let ((tests, ours), pit_seconds) = match number % 2 {
+        0 => (run_ours()?, run_pit()?),
+        _ => run_pit().and_then(|pit| Ok((run_ours()?, pit)))?,
+    };
+    let own = Verdicts::read(&scratch.project.output)?;
+    let theirs = Verdicts::read(&scratch.path(pit::OUTPUT))?;
+    let (shared, agreeing) = own.compare(&theirs);
+    let our_seconds = tests + ours.seconds;
+    let speed = (own.count() as f64 / our_seconds) / (theirs.count() as f64 / pit_seconds);
+    let (mutants, [early, late]) = worker_memory(scratch)?;
+    Ok(vec![
+        ("mutants, Pickglass", own.count() as f64, None),
+        ("mutants, PIT", theirs.count() as f64, None),
+        ("mutants that both make", shared as f64, None),
+        ("seconds, Pickglass", our_seconds, None),
+        ("seconds, PIT", pit_seconds, None),
+        ("speed, Pickglass / PIT", speed, Some(Target::AtLeast(2.0))),
+        (
+            "share with the same verdict",
+            agreeing as f64 / shared as f64,
+            Some(Target::AtLeast(0.98)),
+        ),
+        ("seconds of a rerun", ours.rerun_seconds, None),
+        (
+            "time, rerun / first run",
+            ours.rerun_seconds / ours.seconds,
+            Some(Target::Under(0.05)),
+        ),
+        ("mutants of the long run", mutants as f64, None),
+        ("worker MiB, second quarter", early, None),
+        ("worker MiB, last quarter", late, None),
+    ])
+}
+
+/// With all Java operators and one worker: the number of mutants, and the worker's median resident
+/// set in the second and in the last quarter of the run.
+fn worker_memory(scratch: &Scratch) -> Result<(usize, [f64; 2])> {
+    forget(scratch)?;
+    let mut command = scratch.command("mutate --operators java,java-extended --threads 1");
+    let mut mutate = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let (parent, mut samples) = (mutate.id().to_string(), Vec::new());
+    while mutate.try_wait()?.is_none() {
+        let processes = capture(Command::new("ps").args(["-A", "-o", "ppid=,rss="])).stdout;
+        let rows = processes
+            .lines()
+            .filter_map(|line| line.trim().split_once(' '));
+        let children = rows.filter(|(ppid, _)| *ppid == parent);
+        samples.extend(
+            children
+                .filter_map(|(_, kibibytes)| kibibytes.trim().parse::<u32>().ok())
+                .max(),
+        );
+        thread::sleep(Duration::from_millis(250));
+    }
+    ensure!(
+        mutate.wait()?.success() && samples.len() >= 4,
+        "the long run failed"
+    );
+    let quarter = samples.len() / 4;
+    let median = |number: usize| {
+        let mut part = samples[number * quarter..][..quarter].to_vec();
+        part.sort_unstable();
+        f64::from(part[quarter / 2]) / 1024.0
+    };
+    Ok((
+        Verdicts::read(&scratch.project.output)?.count(),
+        [1, 3].map(median),
+    ))
+}
