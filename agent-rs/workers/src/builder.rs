@@ -60,17 +60,19 @@ impl Builder {
         self.ask(&["unweave", &joined([folder])], classes)
     }
 
-    /// Weaves these classes into a folder, as the load-time weaver would.
+    /// Weaves these classes into a folder, as the load-time weaver would. Gives each error after its
+    /// class, which is empty for one at the weaver's start.
     pub fn weave_as_loaded(
         &mut self,
         class_path: &[PathBuf],
         output: &Path,
         classes: &[String],
-    ) -> Answer {
-        self.ask(
+    ) -> Result<Vec<[String; 2]>, Trouble> {
+        let errors = self.ask(
             &["load-time", &joined(class_path), &joined([output])],
             classes,
-        )
+        )?;
+        Ok(errors.as_chunks().0.to_vec())
     }
 
     /// Has Spring resolve the advice of these aspects.

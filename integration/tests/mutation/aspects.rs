@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use pickglass_integration::builds::Build;
 use pickglass_integration::mutation::{
-    ANNOTATION_STYLE, CODE_STYLE, SPRING, Subject, assert_sample_agrees,
+    ANNOTATION_STYLE, CODE_STYLE, Fate, SPRING, Subject, assert_sample_agrees,
 };
 use pickglass_testkit::{full, jdk};
 use serde_json::Value;
@@ -46,12 +46,19 @@ fn all_26_operators_make_mutants_that_run() {
         CODE.iter()
             .all(|it| !it["faultTypes"].as_array().unwrap().is_empty())
     );
-    // These two select nothing here, as earlier mutants do. Alone in their members, they run.
-    let alone =
-        [("PCTT", "pointcut closing"), ("PCCR", "pointcut opening")].map(|(operator, member)| {
-            let is_it = |it: &&Value| it["operator"] == operator && it["member"] == member;
-            text(&CODE.iter().find(is_it).unwrap()["id"])
-        });
+    // These do what earlier mutants do. Alone in their members, they run.
+    let alone = [
+        ("PCTT", "pointcut closing"),
+        ("PCCR", "pointcut opening"),
+        ("DAPO", "declare precedence"),
+        ("DSSR", "declare soft"),
+    ]
+    .map(|(operator, member)| {
+        let is_it = |it: &&Value| {
+            it["operator"] == operator && it["member"] == member && it["status"] == "duplicate"
+        };
+        text(&CODE.iter().find(is_it).expect(operator)["id"])
+    });
     let alone = CODE_STYLE
         .tested(jdk())
         .mutate(&format!("--only {}", alone.join(",")));
@@ -125,8 +132,10 @@ fn removing_declare_soft_takes_a_full_compile() {
     let removals = CODE.iter().filter(|it| it["operator"] == "DSSR");
     // Only the second one's method declares the exception.
     assert_eq!(
-        removals.map(|it| text(&it["status"])).collect::<Vec<_>>(),
-        ["anomalous", "killed"]
+        removals
+            .map(|it| Fate::claimed(it, &CODE))
+            .collect::<Vec<_>>(),
+        [Fate::DoesNotBuild, Fate::Detected]
     );
 }
 
@@ -141,7 +150,7 @@ fn annotation_style_verdicts_are_those_of_real_builds_however_it_is_woven() {
         let chosen = if full() {
             ASPECT_OPERATORS
         } else {
-            "--operators declare,APSR,AJSC,POAC,PCGS"
+            "--operators declare,PCGS"
         };
         let mutants = subject.tested(jdk()).mutate(chosen);
         // An annotation that was edited in the class file would be passed over, and this would survive.
@@ -149,6 +158,13 @@ fn annotation_style_verdicts_are_those_of_real_builds_however_it_is_woven() {
         assert_eq!(status(&mutants, "DAPC", "change places"), "killed");
         // The weaver must not keep the class of one mutant for the next.
         assert_eq!(status(&mutants, "DAIC", "is removed"), "killed");
+        // No test loads the class at which it points.
+        let error = if build == Build::LoadTime {
+            "uncovered"
+        } else {
+            "anomalous"
+        };
+        assert_eq!(status(&mutants, "DEWC", "`declare error`"), error);
         assert_real_builds_agree(subject, &mutants, 1);
     }
 }

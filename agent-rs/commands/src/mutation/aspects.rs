@@ -11,7 +11,7 @@ use pickglass_report::wire::MutantStatus;
 use pickglass_workers::Trouble;
 use rustc_hash::FxHashMap;
 
-use super::building::Extent;
+use super::building::{Built, Extent};
 use super::catalogue::AspectFile;
 use super::classes::Classes;
 use super::history::Verdict;
@@ -85,8 +85,12 @@ impl Case<'_> {
             Ok(built) => built,
             Err(anomalous) => return Ok(anomalous),
         };
-        let mut forms = self.workshop.forms_of(&built)?;
+        let mut forms = self.workshop.forms_of(&built.classes)?;
         forms.retain(|class, form| self.workshop.forms.get(class) != Some(form));
+        if let Some(error) = built.unseen_errors.first().filter(|_| forms.is_empty()) {
+            let reason = format!("the weaver would refuse a class that no test loads: {error}");
+            return Ok(Verdict::because(MutantStatus::Uncovered, reason));
+        }
         if forms.is_empty() {
             return Ok(Verdict::because(
                 MutantStatus::Equivalent,
@@ -100,7 +104,7 @@ impl Case<'_> {
         let units = self.reaching(&forms, killers);
         Ok(Verdict {
             signatures,
-            ..self.test(lane, &built, &units)?
+            ..self.test(lane, &built.classes, &units)?
         })
     }
 
@@ -110,18 +114,18 @@ impl Case<'_> {
             Err(anomalous) => Ok(anomalous),
             Ok(built) => self.test(
                 lane,
-                &built,
+                &built.classes,
                 &(0..self.court.suite.units.len()).collect::<Vec<_>>(),
             ),
         }
     }
 
-    fn build(&self, lane: &mut Lane, extent: &Extent) -> Result<Result<Classes, Verdict>, Trouble> {
+    fn build(&self, lane: &mut Lane, extent: &Extent) -> Result<Result<Built, Verdict>, Trouble> {
         let built = self
             .workshop
             .build(lane, Some((self.file, &self.mutant.edit)), extent)?;
         let Some(error) = built.errors.first() else {
-            return Ok(Ok(built.classes));
+            return Ok(Ok(built));
         };
         if !self.file.is_compiled_by_ajc
             && let Some(own) = self

@@ -27,6 +27,8 @@ pub(super) enum Extent {
 pub(super) struct Built {
     pub classes: Classes,
     pub errors: Vec<String>,
+    /// The load-time weaver's, in classes that no test loads.
+    pub unseen_errors: Vec<String>,
 }
 
 fn text(path: &Path) -> String {
@@ -165,6 +167,7 @@ impl Workshop<'_> {
         Ok(Built {
             classes: classes::read(&output).map_err(fault)?,
             errors,
+            ..Built::default()
         })
     }
 
@@ -188,13 +191,22 @@ impl Workshop<'_> {
         let folder = classes::write(&lane.folder.join("inputs"), &inputs).map_err(fault)?;
         let output = classes::empty(&lane.folder.join("main")).map_err(fault)?;
         let names = in_weaving_order(&classes::parse(&inputs));
-        let mut errors =
+        let errors =
             lane.build(|it| it.weave_as_loaded(&self.class_path(&[&folder]), &output, &names))?;
-        errors.retain(|it| !self.usual_errors.contains(it));
-        Ok(Built {
+        let mut built = Built {
             classes: classes::read(&output).map_err(fault)?,
-            errors,
-        })
+            ..Built::default()
+        };
+        for [class, error] in errors
+            .into_iter()
+            .filter(|[_, it]| !self.usual_errors.contains(it))
+        {
+            match self.setting.is_never_loaded(&class) {
+                true => built.unseen_errors.push(error),
+                false => built.errors.push(error),
+            }
+        }
+        Ok(built)
     }
 
     /// Where Spring reads the file, its refusals count as errors too.
@@ -249,6 +261,7 @@ impl Workshop<'_> {
         Ok(Built {
             classes: classes::read(&output).map_err(fault)?,
             errors,
+            ..Built::default()
         })
     }
 }

@@ -172,6 +172,13 @@ impl<'a> Setting<'a> {
             && (targets.is_empty() || targets.iter().any(|it| it.pattern.matches(class)))
     }
 
+    /// The record has only the classes in scope, so of others this cannot be known.
+    pub fn is_never_loaded(&self, class: &str) -> bool {
+        self.compiled.main.contains_key(class)
+            && self.scope.patterns_allow(class)
+            && self.run.classes.iter().all(|it| it.name != class)
+    }
+
     /// The class path's entries that get a new class loader, and those that stay loaded.
     pub fn own_and_libraries(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
         self.launch

@@ -212,7 +212,11 @@ impl<'a> Workshop<'a> {
                 true => Extent::Sources,
                 false => Extent::Advised(BTreeSet::new()),
             };
-            let Built { classes, errors } = workshop.build(lane, None, &extent)?;
+            let Built {
+                classes,
+                errors,
+                unseen_errors,
+            } = workshop.build(lane, None, &extent)?;
             if let Some(error) = errors
                 .first()
                 .filter(|_| setting.weaving == Weaving::Ahead || classes.is_empty())
@@ -222,7 +226,8 @@ impl<'a> Workshop<'a> {
                 )));
             }
             warn_of_other_advice(&classes, tested);
-            (workshop.original, workshop.usual_errors) = (classes, errors);
+            (workshop.original, workshop.usual_errors) =
+                (classes, [errors, unseen_errors].concat());
         }
         write_overlay(&workshop.original_folder, &workshop.original).map_err(fault)?;
         let mut all: Classes = workshop

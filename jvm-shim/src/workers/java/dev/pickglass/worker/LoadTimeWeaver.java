@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,21 +16,27 @@ import org.aspectj.weaver.loadtime.DefaultWeavingContext;
 /** Weaves ahead of time as the load-time weaver would, by the project's {@code aop.xml}. */
 final class LoadTimeWeaver extends ClassLoaderWeavingAdaptor {
   private final MessageHandler said = new MessageHandler();
+  private final List<String> errors = new ArrayList<>();
   private final Map<String, byte[]> woven = new HashMap<>();
 
-  /** Writes these classes, and those that the weaver makes, to a folder. Returns the errors. */
+  /**
+   * Writes these classes, and those that the weaver makes, to a folder. Returns each error after
+   * its class.
+   */
   static List<String> weave(String classPath, String folder, List<String> names)
       throws IOException {
     LoadTimeWeaver weaver = new LoadTimeWeaver();
     try (URLClassLoader loader =
         new URLClassLoader(Paths.urls(classPath), ClassLoader.getSystemClassLoader())) {
       weaver.initialize(loader, new DefaultWeavingContext(loader));
+      weaver.noteErrors("");
       weaver.generatedClassHandler =
           (name, original, made) -> weaver.woven.put(name, made == null ? original : made);
       for (String name : names) {
         try (InputStream in = loader.findResource(Paths.classFile(name)).openStream()) {
           weaver.weaveClass(name, in.readAllBytes(), false);
         }
+        weaver.noteErrors(name);
       }
     }
     for (Map.Entry<String, byte[]> each : weaver.woven.entrySet()) {
@@ -37,7 +44,12 @@ final class LoadTimeWeaver extends ClassLoaderWeavingAdaptor {
       Files.createDirectories(file.getParent());
       Files.write(file, each.getValue());
     }
-    return Ajc.errors(weaver.said);
+    return weaver.errors;
+  }
+
+  private void noteErrors(String name) {
+    Ajc.errors(said).forEach(error -> errors.addAll(List.of(name, error)));
+    said.clearMessages();
   }
 
   /** The aspects that {@code aop.xml} defines come this way too. */
