@@ -271,7 +271,7 @@ fn the_fixtures_of_every_analysis() {
         ("dataflow/annotation-style", &["."], by_ajc),
         ("state/aspectj", &["."], by_ajc),
     ];
-    let cases = groups
+    let cases = groups[..if full() { groups.len() } else { 2 }]
         .iter()
         .flat_map(|group| group.2.iter().map(move |build| (group, *build)));
     each(cases, |((group, fixtures, _), build)| {

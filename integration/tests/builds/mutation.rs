@@ -10,7 +10,7 @@ use super::{Project, text};
 
 /// The property that chooses the operators: all for aspects, or a few that keep a test short.
 pub fn operators() -> &'static str {
-    match full() {
+    match full() || std::env::var_os("PICKGLASS_MUTANTS").is_some() {
         true => "pickglass.mutation.operators=pointcut,declare,advice,java",
         false => "pickglass.mutation.operators=declare,APSR,ABHA,PCTT,MATH",
     }

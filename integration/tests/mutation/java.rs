@@ -47,9 +47,10 @@ pub fn assert_comments(scratch: &Scratch, file: &str, mutants: &[Value]) -> BTre
 
 #[test]
 fn each_operator_changes_what_its_name_says() {
+    let verify = if full() { "--verify" } else { "" };
     for jdk in jdks() {
         let scratch = PLAIN.tested(&jdk);
-        let mutants = scratch.mutate("--operators java,java-extended --verify");
+        let mutants = scratch.mutate(&format!("--operators java,java-extended {verify}"));
         let operators = assert_comments(&scratch, "src/main/java/plain/Till.java", &mutants);
         assert_eq!(operators.len(), 13 + 7, "{operators:?}");
         let copies = mutants
@@ -121,7 +122,7 @@ fn neither_leftovers_nor_the_names_of_tests_decide_a_verdict() {
         "plain.Vat",
     );
     subject.record(&mut scratch).succeeded();
-    let mutants = scratch.mutate("--threads 1");
+    let mutants = scratch.mutate("--threads 1 --verify");
     for file in ["Leftovers", "Vat"] {
         assert!(
             !assert_comments(
