@@ -54,10 +54,8 @@ pub fn assert_maven_agrees(example: &str, option: &str, mutants: &[Value], size:
             "test -Dpickglass.skip -Dsurefire.timeout=60 {option}"
         ));
         let said = finished.output();
-        // The load-time weaver and Spring meet a broken aspect only once the tests have begun.
-        let is_refused = !said.contains("T E S T S")
-            || said.contains("] error ")
-            || said.contains("Failed to load ApplicationContext");
+        // The load-time weaver meets a broken aspect only once the tests have begun.
+        let is_refused = !said.contains("T E S T S") || said.contains("] error ");
         match finished.status.success() {
             _ if is_refused => Fate::DoesNotBuild,
             true => Fate::Unnoticed,

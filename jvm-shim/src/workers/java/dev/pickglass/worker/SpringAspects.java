@@ -37,7 +37,8 @@ final class SpringAspects {
     var instances = new SimpleMetadataAwareAspectInstanceFactory(aspect, aspect.getName());
     for (Advisor advisor : new ReflectiveAspectJAdvisorFactory().getAdvisors(instances)) {
       if (advisor.getAdvice() instanceof AbstractAspectJAdvice advice) {
-        advice.getPointcut().getPointcutExpression();
+        // As a context asks. Newer versions pass over a pointcut that they cannot resolve.
+        advice.getPointcut().getClassFilter().matches(Object.class);
       }
     }
   }
