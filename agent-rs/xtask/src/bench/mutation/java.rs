@@ -31,7 +31,7 @@ pub fn round(number: usize) -> Result<Figures> {
     let (shared, agreeing) = own.compare(&theirs);
     let our_seconds = tests + ours.seconds;
     let speed = (own.count() as f64 / our_seconds) / (theirs.count() as f64 / pit_seconds);
-    let (mutants, [early, late]) = worker_memory(scratch)?;
+    let (mutants, memory) = worker_memory(scratch)?;
     Ok(vec![
         ("mutants, Pickglass", own.count() as f64, None),
         ("mutants, PIT", theirs.count() as f64, None),
@@ -51,14 +51,16 @@ pub fn round(number: usize) -> Result<Figures> {
             Some(Target::Under(0.05)),
         ),
         ("mutants of the long run", mutants as f64, None),
-        ("worker MiB, second quarter", early, None),
-        ("worker MiB, last quarter", late, None),
+        ("worker MiB, first quarter", memory[0], None),
+        ("worker MiB, second quarter", memory[1], None),
+        ("worker MiB, third quarter", memory[2], None),
+        ("worker MiB, last quarter", memory[3], None),
     ])
 }
 
 /// With all Java operators and one worker: the number of mutants, and the worker's median resident
-/// set in the second and in the last quarter of the run.
-fn worker_memory(scratch: &Scratch) -> Result<(usize, [f64; 2])> {
+/// set in each quarter of the run.
+fn worker_memory(scratch: &Scratch) -> Result<(usize, [f64; 4])> {
     forget(scratch)?;
     let mut command = scratch.command("mutate --operators java,java-extended --threads 1");
     let mut mutate = command
@@ -91,6 +93,6 @@ fn worker_memory(scratch: &Scratch) -> Result<(usize, [f64; 2])> {
     };
     Ok((
         Verdicts::read(&scratch.project.output)?.count(),
-        [1, 3].map(median),
+        [0, 1, 2, 3].map(median),
     ))
 }
