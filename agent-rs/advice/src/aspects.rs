@@ -52,6 +52,7 @@ impl<'p> Aspects<'p> {
                 aspect.replace('/', "."),
                 self.own_name(aspect, method)
             ),
+            aspect: aspect.to_owned(),
             kind,
             at: spot_of(program, method),
             standing: (self.standing)(aspect).min(self.standing_of(method)),

@@ -1,5 +1,6 @@
 //! What the analysis is told, and what it finds.
 
+use pickglass_program::idioms::CallSite;
 use pickglass_program::{AdviceKind, MethodId};
 use pickglass_record::{Assertion, Chain, PointId};
 
@@ -53,6 +54,8 @@ pub struct Advice {
     /// Names it in source terms.
     pub key: String,
     pub name: String,
+    /// The internal name of the concrete aspect, or of the interceptor's class.
+    pub aspect: String,
     pub kind: AdviceKind,
     pub at: Spot,
     pub standing: Standing,
@@ -68,6 +71,24 @@ pub struct JoinPoint {
     pub member: (String, String),
     pub at: Spot,
     pub standing: Standing,
+    pub signature: Signature,
+}
+
+/// What a join point takes and gives.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub declaring: String,
+    pub name: String,
+    /// A method's, whatever the join point: a read of a field takes nothing and gives its value.
+    pub descriptor: String,
+}
+
+/// How advice comes to run at a join point.
+#[derive(Clone, Debug)]
+pub enum Attachment {
+    Woven(CallSite),
+    /// The link at this depth of a proxy's chain.
+    Proxied(usize),
 }
 
 /// A test that decides at run time whether advice applies.
@@ -85,7 +106,7 @@ pub struct Application {
     pub join_point: JoinPoint,
     /// Names the join point in source terms.
     pub join_point_key: String,
-    pub is_proxied: bool,
+    pub attachment: Attachment,
     /// Its place, from 1, in the order in which the join point's advice begins to run.
     pub order: u32,
     /// Sorted.
@@ -99,6 +120,12 @@ pub struct Application {
     /// Sorted by call site.
     pub bypasses: Vec<Bypass>,
     pub branches: Vec<Branch>,
+}
+
+impl Application {
+    pub fn is_proxied(&self) -> bool {
+        matches!(self.attachment, Attachment::Proxied(_))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -18,8 +18,8 @@ mod woven;
 
 pub use aspects::named_aspects;
 pub use coverage::{
-    Advice, Application, Branch, Bypass, Coverage, Declared, Failure, JoinPoint, Problem, Residue,
-    Spot, Standing, Unmatched,
+    Advice, Application, Attachment, Branch, Bypass, Coverage, Declared, Failure, JoinPoint,
+    Problem, Residue, Signature, Spot, Standing, Unmatched,
 };
 pub use measure::measure;
 pub use probes::{MAX_SLOTS, OutOfSlots, Probes, TABLE_SIZE, spring};

@@ -10,8 +10,8 @@ use crate::branches::Branches;
 use crate::marks::{Mark, Marks};
 use crate::nearest::nearest;
 use crate::{
-    Advice, Application, Bypass, Coverage, Declared, JoinPoint, Problem, Residue, Standing,
-    Unmatched, proxied, woven,
+    Advice, Application, Attachment, Bypass, Coverage, Declared, JoinPoint, Problem, Residue,
+    Standing, Unmatched, proxied, woven,
 };
 
 /// One call to advice in woven code, or one link of a chain. The weaver copies code, and beans
@@ -19,7 +19,7 @@ use crate::{
 pub struct Sighting {
     pub advice: Advice,
     pub join_point: JoinPoint,
-    pub is_proxied: bool,
+    pub attachment: Attachment,
     pub residues: Vec<Residue>,
     pub marks: Vec<Mark>,
     pub bypasses: Vec<(Assertion, PointId)>,
@@ -211,7 +211,7 @@ fn application(sighting: Sighting, join_point_key: String, order: u32) -> Applic
     let Sighting {
         advice,
         join_point,
-        is_proxied,
+        attachment,
         mut residues,
         marks,
         bypasses,
@@ -244,7 +244,7 @@ fn application(sighting: Sighting, join_point_key: String, order: u32) -> Applic
         advice,
         join_point,
         join_point_key,
-        is_proxied,
+        attachment,
         order,
         residues,
     }

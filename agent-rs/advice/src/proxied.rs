@@ -11,7 +11,7 @@ use crate::aspects::Aspects;
 use crate::marks::Marks;
 use crate::measure::Sighting;
 use crate::shadow::{Kind, spot_in, spot_of};
-use crate::{Advice, JoinPoint, Residue, Standing};
+use crate::{Advice, Attachment, JoinPoint, Residue, Signature, Standing};
 
 /// How the class of each of Spring's interceptors ends, and the annotations that ask for it.
 const ANNOTATED: [(&str, &[&str]); 5] = [
@@ -60,7 +60,7 @@ pub fn sightings<'r>(
             let bypasses: Vec<_> = bypasses
                 .map(|&(from, point)| (from.clone(), point))
                 .collect();
-            for link in in_running_order(&chain.links) {
+            for (depth, link) in in_running_order(&chain.links) {
                 if is_unasked(aspects, chain, link, method) {
                     continue;
                 }
@@ -72,7 +72,7 @@ pub fn sightings<'r>(
                     sightings.push(Sighting {
                         advice,
                         join_point: join_point.clone(),
-                        is_proxied: true,
+                        attachment: Attachment::Proxied(depth),
                         residues: Vec::from_iter(link.is_dynamic.then_some(Residue::Dynamic)),
                         marks: marks.of_link(name, link).to_vec(),
                         bypasses: bypasses.clone(),
@@ -109,10 +109,12 @@ fn is_unasked(aspects: &Aspects, chain: &Chain, link: &Link, method: Option<Meth
         && annotations_for(link).is_some_and(|words| !method.is_some_and(|it| asks(words, it)))
 }
 
-fn in_running_order(links: &[Link]) -> impl Iterator<Item = &Link> {
-    let is_first = |link: &&Link| matches!(link.kind, LinkKind::Before | LinkKind::Around);
-    let leaving = links.iter().rev().filter(move |link| !is_first(link));
-    links.iter().filter(is_first).chain(leaving)
+/// Each with its depth in the chain.
+fn in_running_order(links: &[Link]) -> impl Iterator<Item = (usize, &Link)> {
+    let is_first = |it: &(usize, &Link)| matches!(it.1.kind, LinkKind::Before | LinkKind::Around);
+    let links = links.iter().enumerate();
+    let leaving = links.clone().rev().filter(move |link| !is_first(link));
+    links.filter(is_first).chain(leaving)
 }
 
 fn find(program: &Program, name: &MemberName) -> Option<MethodId> {
@@ -137,6 +139,11 @@ fn join_point(aspects: &Aspects, name: &MemberName, method: Option<MethodId>) ->
         ),
         at: method.map_or_else(|| spot_in(class), |it| spot_of(aspects.program, it)),
         standing: (aspects.standing)(class),
+        signature: Signature {
+            declaring: class.clone(),
+            name: name.clone(),
+            descriptor: descriptor.clone(),
+        },
     }
 }
 
@@ -180,6 +187,7 @@ fn advice(
     Advice {
         key: name.clone(),
         name,
+        aspect: link.aspect.clone(),
         kind,
         at,
         standing: (aspects.standing)(&link.aspect),

@@ -3,7 +3,7 @@
 use pickglass_classfile::{FieldOp, FieldType, Instruction, InstructionIndex, MethodDescriptor};
 use pickglass_program::{MethodId, Program, Shape};
 
-use crate::Spot;
+use crate::{Signature, Spot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -158,6 +158,35 @@ impl Shadow {
             within,
             instruction: Some(start),
         }
+    }
+
+    pub fn signature(&self) -> Signature {
+        let (declaring, own) = (&self.declaring, &self.descriptor);
+        Signature {
+            declaring: declaring.clone(),
+            name: self.name.clone(),
+            descriptor: match (self.kind, own.strip_suffix('V')) {
+                (Kind::Get, _) => format!("(){own}"),
+                (Kind::Set, _) => format!("({own})V"),
+                (Kind::ConstructorCall, Some(head)) if declaring.starts_with('[') => {
+                    format!("{head}{declaring}")
+                }
+                (Kind::ConstructorCall, Some(head)) => format!("{head}L{declaring};"),
+                _ => own.clone(),
+            },
+        }
+    }
+
+    /// Whether its instruction takes an object besides the arguments.
+    pub fn has_target(&self, program: &Program) -> bool {
+        let popped = self.instruction.and_then(|(method, at)| {
+            let method = &program[method];
+            let effect = method.code.as_ref()?[at].stack_effect(method.info.pool());
+            Some(effect.ok()?.popped)
+        });
+        let signature = self.signature();
+        let taken = MethodDescriptor::parse(&signature.descriptor).map(|it| it.parameter_slots());
+        self.kind != Kind::ConstructorCall && popped > taken
     }
 
     pub fn parameters(&self) -> usize {

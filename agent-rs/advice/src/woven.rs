@@ -1,7 +1,7 @@
 //! Reads from woven code which advice applies at which shadow.
 
 use pickglass_classfile::InstructionIndex;
-use pickglass_program::idioms::{AdviceCall, Anchor, Weave};
+use pickglass_program::idioms::{AdviceCall, Anchor, CallSite, Weave};
 use pickglass_program::{AdviceKind, MethodId, Program, Shape, may_be_advised};
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,7 @@ use crate::fit::may_select;
 use crate::marks::Marks;
 use crate::measure::Sighting;
 use crate::shadow::{Kind, Shadow, spot_of};
-use crate::{JoinPoint, Problem, Residue};
+use crate::{Attachment, JoinPoint, Problem, Residue};
 
 /// Each call to advice, in the order in which those of one shadow run.
 pub fn sightings(
@@ -79,7 +79,7 @@ impl<'p> Walker<'_, 'p> {
             let aspect = call.aspect.replace('/', ".");
             match (known, &shadow) {
                 (Some((advice, kind)), Some(shadow)) => {
-                    self.sight(method, call, advice, kind, shadow)
+                    self.sight(method, call, (advice, kind), shadow, outer == Some(shadow))
                 }
                 (Some(_), None) => self.give_up(
                     within,
@@ -156,9 +156,9 @@ impl<'p> Walker<'_, 'p> {
         &mut self,
         method: MethodId,
         call: &AdviceCall,
-        advice: MethodId,
-        kind: AdviceKind,
+        (advice, kind): (MethodId, AdviceKind),
         shadow: &Shadow,
+        is_cut: bool,
     ) {
         let program = self.program;
         let mut marks: Vec<_> = self.marks.in_code(method, call.code.clone()).collect();
@@ -169,7 +169,14 @@ impl<'p> Walker<'_, 'p> {
         self.sightings.push(Sighting {
             advice: self.aspects.advice(call.aspect, advice, kind),
             join_point: join_point(self.aspects, shadow),
-            is_proxied: false,
+            attachment: Attachment::Woven(CallSite {
+                method,
+                code: call.code.clone(),
+                arguments: shadow.parameters() + usize::from(shadow.kind == Kind::Set),
+                has_target: shadow.has_target(program),
+                is_body: shadow.instruction.is_none(),
+                is_cut,
+            }),
             residues: call.residues.iter().copied().map(Residue::Woven).collect(),
             marks,
             bypasses: Vec::new(),
@@ -276,5 +283,6 @@ fn join_point(aspects: &Aspects, shadow: &Shadow) -> JoinPoint {
         ),
         at,
         standing: aspects.standing_of(shadow.within),
+        signature: shadow.signature(),
     }
 }

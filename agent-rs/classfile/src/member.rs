@@ -132,6 +132,19 @@ impl<'a> Method<'a> {
             .ok_or_else(|| self.pool().wrong(index, "a method descriptor"))
     }
 
+    /// What `javac -parameters` keeps (JVMS 4.7.24). Empty without it.
+    pub fn parameter_names(&self) -> Result<Vec<Option<&str>>> {
+        let Some(attribute) = self.attribute("MethodParameters") else {
+            return Ok(Vec::new());
+        };
+        let mut reader = attribute.reader();
+        let names = (0..reader.u8()?).map(|_| {
+            let (name, _flags) = (reader.index()?, reader.u16()?);
+            (name.0 != 0).then(|| self.pool().utf8(name)).transpose()
+        });
+        names.collect()
+    }
+
     /// Decodes the method's body afresh. `None` for an abstract or native method.
     pub fn code(&self) -> Result<Option<Code>> {
         self.attribute("Code")

@@ -137,7 +137,13 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         } else {
             0
         };
-    let aside = if gaps == 0 {
+    let shared = || report.interference.iter().flat_map(|it| &it.join_points);
+    let unknown = shared()
+        .filter(|it| name == "interference.all" && it.is_undecided())
+        .count();
+    let aside = if unknown > 0 {
+        format!(" (leaving out {unknown} unknown)")
+    } else if gaps == 0 {
         String::new()
     } else {
         format!(" (leaving out {gaps} unmeasured)")
@@ -168,6 +174,25 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
             let help = match name {
                 "advice.matched" | "advice.unbypassed" => {
                     format!("mend {needed} more; report.html lists them under Advice")
+                }
+                "interference.all" => {
+                    let first = shared().find(|it| it.is_at_risk());
+                    let example = first.and_then(|it| {
+                        Some(format!(
+                            ", such as {} for {}",
+                            it.suggestion.as_ref()?,
+                            it.name
+                        ))
+                    });
+                    format!(
+                        "declare the order at {needed} more{}; report.html lists them under Interference",
+                        example.unwrap_or_default()
+                    )
+                }
+                "interference.decided" => {
+                    format!(
+                        "declare the order at {needed} more; report.html says under Interference why each is unknown"
+                    )
                 }
                 "mutation.all" => {
                     format!("kill {needed} more; report.html lists them under Mutants")

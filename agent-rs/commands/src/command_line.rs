@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use pickglass_report::Id;
 
-use crate::{Message, Project, Settings, check, matches, mutation, reporting, terminal};
+use crate::{
+    Message, Project, Settings, check, interference, matches, mutation, reporting, terminal,
+};
 
 /// The process's exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,11 +94,19 @@ const MUTATE_FLAGS: [(&str, Option<&str>, &str); 11] = [
 ];
 
 fn grammar() -> Command {
-    let path = |name: &'static str, default: &'static str, help: &'static str| {
+    let files = |name: &'static str, help: &'static str| {
         Arg::new(name)
             .help(help)
-            .default_value(default)
             .value_parser(value_parser!(PathBuf))
+    };
+    let path = |name: &'static str, default: &'static str, help: &'static str| {
+        files(name, help).default_value(default)
+    };
+    let switch = |name: &'static str, help: &'static str| {
+        Arg::new(name)
+            .long(name)
+            .help(help)
+            .action(ArgAction::SetTrue)
     };
     let project = path(
         "project.toml",
@@ -157,9 +167,18 @@ fn grammar() -> Command {
         .subcommand(
             Command::new("merge")
                 .about("Join the reports of mutation shards")
-                .arg(Arg::new("REPORT").help("Each shard's report.json").required(true).num_args(1..).value_parser(value_parser!(PathBuf)))
+                .arg(files("REPORT", "Each shard's report.json").required(true).num_args(1..))
                 .arg(path("output", "pickglass", "The folder for the joined reports").long("output"))
                 .arg(path("root", ".", "The build's top folder, which has the sources").long("root")),
+        )
+        .subcommand(
+            Command::new("interference")
+                .about("Find where the order of Composition Filters modules matters")
+                .arg(files("FILE", "A .cps file").required(true).num_args(1..))
+                .arg(files("rules", "Add the filter types of this file").long("rules").value_name("FILE").action(ArgAction::Append))
+                .arg(switch("pairs", "Also check every pair of modules, whatever they are superimposed on"))
+                .arg(switch("json", "Print report.json"))
+                .arg(files("output", "Write report.html, report.json and interference.dot here").long("output").value_name("FOLDER")),
         )
         .after_help(
             "Between prepare and report, run the tests with\n  \
@@ -176,17 +195,27 @@ fn run(
     own_jar: &Path,
 ) -> Result<Exit, Message> {
     let path = |name| options.get_one::<PathBuf>(name).expect("it has a default");
+    let paths = |name| Vec::from_iter(options.get_many::<PathBuf>(name).into_iter().flatten());
+    if command == "interference" {
+        let request = interference::Request {
+            files: paths("FILE"),
+            rules: paths("rules"),
+            all_pairs: options.get_flag("pairs"),
+            json: options.get_flag("json"),
+            output: options.get_one("output"),
+        };
+        return interference::check_files(&request, properties);
+    }
     if command == "merge" {
         let project = Project {
             output: crate::paths::absolute(path("output"))?,
             ..Project::here(path("root"))?
         };
-        let reports: Vec<_> = options
-            .get_many::<PathBuf>("REPORT")
-            .into_iter()
-            .flatten()
-            .collect();
-        return mutation::merge(&reports, &project, &Settings::load(&project, properties)?);
+        return mutation::merge(
+            &paths("REPORT"),
+            &project,
+            &Settings::load(&project, properties)?,
+        );
     }
     let flags = MUTATE_FLAGS
         .iter()

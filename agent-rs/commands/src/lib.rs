@@ -10,6 +10,7 @@ mod check;
 mod command_line;
 mod document;
 mod empty_run;
+mod interference;
 mod matches;
 mod measurement;
 mod mutation;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pickglass_report::message::counted;
-use pickglass_report::{Report, SourceTexts, console, exports, html};
+use pickglass_report::{Report, SourceTexts, console, dot, exports, html};
 
 use crate::command_line::Exit;
 use crate::measurement::measure;
@@ -15,6 +15,7 @@ use crate::{Message, Project, Settings, paths, terminal};
 const JSON: &str = "report.json";
 const HTML: &str = "report.html";
 const ELEMENTS: &str = "mutation-testing-report.json";
+const DOT: &str = "interference.dot";
 const PIT: &str = "mutations.xml";
 const MISSING_SOURCES_NAMED: usize = 3;
 
@@ -89,6 +90,13 @@ pub(crate) fn write_reports(
     write_atomically(&project.output.join(JSON), &report.to_json())?;
     write_atomically(&page, html::page(report, module, texts).as_bytes())?;
 
+    if let Some(section) = report
+        .interference
+        .as_ref()
+        .filter(|it| !it.groups.is_empty())
+    {
+        write_atomically(&project.output.join(DOT), dot::graphs(section).as_bytes())?;
+    }
     if report.mutation.is_some() {
         write_atomically(
             &project.output.join(ELEMENTS),
@@ -100,7 +108,7 @@ pub(crate) fn write_reports(
 }
 
 pub(crate) fn remove_reports(project: &Project) -> Result<(), Message> {
-    for path in [JSON, HTML, ELEMENTS, PIT].map(|name| project.output.join(name)) {
+    for path in [JSON, HTML, DOT, ELEMENTS, PIT].map(|name| project.output.join(name)) {
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 return Err(paths::failure("remove", &path, cause));

@@ -171,7 +171,7 @@ fn the_documented_sample_is_accepted_however_it_is_saved() {
                     .settings(&[])
                     .unwrap()
             ),
-            ["lines", "dataflow", "state", "advice"]
+            ["lines", "dataflow", "state", "advice", "interference"]
         );
     }
 }

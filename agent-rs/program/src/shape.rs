@@ -10,7 +10,7 @@ use crate::{Accessor, MethodId, Program, idioms};
 
 const ANNOTATIONS: &str = "org/aspectj/lang/annotation/";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AdviceKind {
     Before,
     After,

@@ -4,7 +4,7 @@ use pickglass_classfile::{FieldType, MemberRef};
 
 const RUNTIME: &str = "org/aspectj/runtime/";
 pub(crate) const CLOSURE: &str = "org/aspectj/runtime/internal/AroundClosure";
-const JOIN_POINT: &str = "org/aspectj/lang/JoinPoint";
+pub(crate) const JOIN_POINT: &str = "org/aspectj/lang/JoinPoint";
 const PROCEEDING_JOIN_POINT: &str = "org/aspectj/lang/ProceedingJoinPoint";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -75,7 +75,7 @@ function adviceLink(advice) {
   return advice.origin === "library" ? name : linkTo({ ...placeRoute(advice.at), advice: advice.id }, name);
 }
 
-/** Such as `call Order.pay(int)`, without the result and the packages. @param {JoinPoint} joinPoint */
+/** Such as `call Order.pay(int)`, without the result and the packages. @param {{name: string}} joinPoint */
 function joinPointText({ name }) {
   const [kind, signature] = [name.slice(0, name.indexOf("(")), name.slice(name.indexOf(" ") + 1, -1)];
   const [member, parameters] = signature.split(/(?=\()/);

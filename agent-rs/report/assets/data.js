@@ -33,7 +33,7 @@
  *
  * @typedef {object} Overview
  * @property {string} module
- * @property {{advice?: Scores, dataflow?: Scores, lines?: Scores, mutation?: Scores, state?: Scores, unmeasured: Score}} summary
+ * @property {{advice?: Scores, dataflow?: Scores, interference?: Scores, lines?: Scores, mutation?: Scores, state?: Scores, unmeasured: Score}} summary
  * @property {number} cutShort
  * @property {number} testCount
  * @property {{kind: string, name: string}[]} containers Numbered after the tests.
@@ -46,6 +46,7 @@
  * @property {[id: string, bothRan: boolean][]} first The most useful misses.
  * @property {StateOverview} [state]
  * @property {AdviceOverview} [advice]
+ * @property {Group[]} [interference]
  * @property {MutationOverview} [mutation]
  */
 

@@ -12,6 +12,8 @@ const VIEWS = [
   ["files", () => [element("h1", {}, "Files"), fileTable(measuredFiles)]],
   ["outputs", outputsView],
   ["advice", adviceView],
+  ["interference", interferenceView],
+  ["order", orderView],
   ["mutants", mutantsView],
   ["tests", testsView],
   ["idle-tests", idleTestsView],
@@ -23,7 +25,7 @@ const VIEWS = [
 ];
 
 /** The tab under which a view with no tab of its own belongs. */
-const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["source", "files"], ["test", "tests"], ["idle-tests", "tests"], ["strained-tests", "tests"]]);
+const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["order", "interference"], ["source", "files"], ["test", "tests"], ["idle-tests", "tests"], ["strained-tests", "tests"]]);
 
 function currentRoute() {
   return new URLSearchParams(location.hash.slice(1));
@@ -51,7 +53,7 @@ function showRoute() {
 
 function addTabs() {
   const ignored = Object.values(ignoredItems()).reduce((sum, items) => sum + items.length, 0);
-  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), ...(overview.mutation ? ["Mutants"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
+  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), ...(allGroups.length > 0 ? ["Interference"] : []), ...(overview.mutation ? ["Mutants"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
   for (const title of titles) {
     const count = { Unmeasured: overview.unmeasured.length, Ignored: ignored }[title];
     const view = title.toLowerCase();

@@ -6,8 +6,9 @@
  * @param {string} analysis
  */
 function scoreCard(title, score, analysis) {
-  const verb = { state: "checked", mutation: "killed" }[analysis] ?? "covered";
+  const verb = { state: "checked", interference: "commute or are ordered", mutation: "killed" }[analysis] ?? "covered";
   const unmeasured = overview.unmeasured.filter((item) => item.analysis === analysis).length;
+  const unknown = analysis === "interference" ? missedIn(overview.summary.interference?.decided ?? score) : 0;
   const detail = score.denominator ? `${numberText(score.numerator)} of ${numberText(score.denominator)} ${verb}` : "nothing to cover";
   return element(
     "div",
@@ -15,7 +16,7 @@ function scoreCard(title, score, analysis) {
     element("h2", {}, title),
     element("strong", {}, percentText(score)),
     bar(score),
-    element("p", { class: "dim" }, detail, unmeasured > 0 && [", ", linkTo({ view: "unmeasured" }, `${counted(unmeasured, "item")} unmeasured`)]),
+    element("p", { class: "dim" }, detail, unknown > 0 && [", ", linkTo({ view: "interference" }, `${numberText(unknown)} unknown`)], unmeasured > 0 && [", ", linkTo({ view: "unmeasured" }, `${counted(unmeasured, "item")} unmeasured`)]),
   );
 }
 
@@ -50,7 +51,7 @@ function firstOutputs(state) {
 }
 
 function overviewView() {
-  const { advice, dataflow, lines, mutation, state, unmeasured } = overview.summary;
+  const { advice, dataflow, interference, lines, mutation, state, unmeasured } = overview.summary;
   const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
   const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
   const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
@@ -66,10 +67,12 @@ function overviewView() {
       dataflow && scoreCard("Def-use pairs", dataflow.all, "dataflow"),
       state && [scoreCard("All outputs", state.all, "state"), scoreCard("Executed outputs", state.executed, "state")],
       advice && scoreCard("Advice at join points", advice.all, "advice"),
+      interference && allGroups.length > 0 && scoreCard("Shared join points", interference.all, "interference"),
       mutation && scoreCard("Mutants", mutation.all, "mutation"),
       lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
     ),
     ...adviceFaults(),
+    ...undeclaredInterference(),
     ...(overview.state ? firstOutputs(overview.state) : []),
     ...(dataflow && kindsToShow().length > 0
       ? [

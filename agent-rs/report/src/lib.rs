@@ -5,6 +5,7 @@
 //! alone, so that they can show nothing which report.json lacks but the source text.
 
 pub mod console;
+pub mod dot;
 mod draft;
 pub mod exports;
 pub mod html;

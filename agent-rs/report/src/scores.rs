@@ -88,6 +88,8 @@ impl Summary {
             ("advice", "branches") => Some(self.advice?.branches),
             ("advice", "matched") => Some(self.advice?.matched),
             ("advice", "unbypassed") => Some(self.advice?.unbypassed),
+            ("interference", "all") => Some(self.interference?.all),
+            ("interference", "decided") => Some(self.interference?.decided),
             ("lines", "all") => Some(self.lines?.all),
             ("lines", "branches") => Some(self.lines?.branches),
             ("mutation", "all") => Some(self.mutation?.all),

@@ -53,6 +53,14 @@ pub fn assert_report(project: &Project, output: &str) -> Ids {
     assert_eq!(project.pairs(&report, "covered"), expected.feasible);
     assert_eq!(report.tests().len(), 22);
     assert!(report.unmeasured().is_empty(), "{:?}", report.unmeasured());
+    let shared = report.list("/interference/joinPoints").iter();
+    let verdicts: Vec<_> = shared
+        .map(|it| (text(&it["verdict"]), it["ordered"] == true))
+        .collect();
+    assert_eq!(
+        verdicts,
+        ["commutes", "commutes", "interferes", "interferes"].map(|it| (it, true))
+    );
     let having = |status: &str| project.outputs(&report, |output| output["status"] == status);
     assert_eq!(having("checked"), CHECKED);
     assert_eq!(having("unchecked"), [""; 0]);

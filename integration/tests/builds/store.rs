@@ -41,6 +41,19 @@ pub fn assert_both_faults_found(project: &Project, output: &str, build: Finished
         passed("store.Audit.placed"),
     ];
     assert_eq!(found, expected);
+
+    let [shared] = report.list("/interference/joinPoints") else {
+        panic!("only `place` has more than one advice");
+    };
+    assert_eq!(
+        (text(&shared["verdict"]), shared["advice"][2].is_object()),
+        ("commutes", true)
+    );
+    assert!(
+        project
+            .read(&format!("{output}/interference.dot"))
+            .contains("@Transactional")
+    );
 }
 
 /// `run` runs the build tool. Its arguments here are those that refresh the list, and those that check.

@@ -47,11 +47,11 @@ fn check_names_each_failure_with_its_figures() {
 
     project.file(
         "pickglass.toml",
-        "analyses = ['lines']\n[check]\ndataflow.all = 0\ninterference.all = 0",
+        "analyses = ['lines']\n[check]\ndataflow.all = 0\ncontracts.all = 0",
     );
     let unmeasured = [
         "`dataflow.all` has a threshold, but was not measured",
-        "does not have the analysis `interference`",
+        "does not have the analysis `contracts`",
         "pickglass.toml:4",
     ];
     assert_ends(&project.pickglass("check"), 1, &unmeasured);

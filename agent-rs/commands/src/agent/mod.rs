@@ -72,10 +72,9 @@ impl Session {
             return Ok(None);
         }
         let scope = Scope::open(&project, &settings)?;
-        let analyses: Vec<_> = Analysis::ALL
-            .into_iter()
-            .filter(|it| settings.runs(*it))
-            .collect();
+        let chosen = Analysis::ALL.into_iter().filter(|it| settings.runs(*it));
+        let mut analyses: Vec<_> = chosen.map(Analysis::probes).collect();
+        analyses.dedup();
         let no_memory = || Message::warning("Pickglass cannot reserve memory for its probes");
         let tables = Tables::reserve().ok_or_else(no_memory)?;
         let (mut taint, mut models) = (None, Vec::new());
@@ -84,7 +83,7 @@ impl Session {
             taint = Some(Arc::new(tables.ok_or_else(no_memory)?));
             models = settings.state.models()?;
         }
-        let follows_advice = settings.runs(Analysis::Advice);
+        let follows_advice = analyses.contains(&Analysis::Advice);
         let advice = follows_advice.then(|| AdviceHits::reserve().ok_or_else(no_memory));
         let advice = advice.transpose()?;
         let own_path = std::env::split_paths(&launch.class_path);

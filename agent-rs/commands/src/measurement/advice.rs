@@ -10,11 +10,18 @@ use pickglass_report::{AdviceFindings, Draft, Id};
 
 use super::aspects::Surroundings;
 use super::gaps::{Gaps, source_of};
-use crate::Scope;
 use crate::sources::Sources;
+use crate::{Project, Scope};
 
 /// How many lines above its body a method's name is looked for.
 const LONGEST_HEAD: u32 = 20;
+
+/// The sections that rest on the map of advice.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub(super) coverage: bool,
+    pub(super) interference: Option<(&'a Project, pickglass_interference::Options)>,
+}
 
 /// `measured` are the classes that the other analyses have.
 pub(super) fn add(
@@ -23,13 +30,14 @@ pub(super) fn add(
     measured: &[ClassFile<'_>],
     surroundings: &Surroundings,
     places: &Places<'_>,
+    wanted: Wanted<'_>,
 ) {
     let bytes = measured.iter().map(ClassFile::bytes);
     let bytes = bytes.chain(surroundings.classes.iter().map(Vec::as_slice));
     let files: Vec<_> = bytes.filter_map(|it| ClassFile::parse(it).ok()).collect();
     let program = Program::new(&files, places);
     let standing = |name: &str| places.scope.standing(name);
-    let coverage = advice::measure(&program, run, &standing, surroundings.declared.as_ref());
+    let mut coverage = advice::measure(&program, run, &standing, surroundings.declared.as_ref());
 
     let gaps = Gaps {
         program: &program,
@@ -57,6 +65,23 @@ pub(super) fn add(
     {
         return;
     }
+    coverage
+        .applications
+        .iter_mut()
+        .for_each(|it| places.move_to_declaration(it));
+    if let Some((project, options)) = wanted.interference {
+        let found = super::interference::section(
+            &program,
+            &coverage.applications,
+            project,
+            places,
+            options,
+        );
+        draft.set_interference(found);
+    }
+    if !wanted.coverage {
+        return;
+    }
     let applications = coverage.applications.into_iter();
     let unmatched = coverage.unmatched.into_iter().map(|it| wire::Unmatched {
         advice: places.advice(it.advice),
@@ -79,17 +104,10 @@ fn advice_id(key: &str) -> Id {
 }
 
 fn application(
-    mut found: advice::Application,
+    found: advice::Application,
     draft: &Draft,
     places: &Places<'_>,
 ) -> wire::Application {
-    if found.is_proxied {
-        let declared = places.declaration(&found.join_point.at, &found.join_point.member.1);
-        if found.advice.at == found.join_point.at {
-            found.advice.at.clone_from(&declared);
-        }
-        found.join_point.at = declared;
-    }
     let (tests, containers) = draft.hitters(&found.points);
     let bypasses = found.bypasses.iter().map(|bypass| {
         let (tests, containers) = draft.hitters(&bypass.points);
@@ -107,7 +125,7 @@ fn application(
     });
     wire::Application {
         id: Id::of("application", &[&found.advice.key, &found.join_point_key]),
-        by: match found.is_proxied {
+        by: match found.is_proxied() {
             true => Mechanism::Proxy,
             false => Mechanism::Weaving,
         },
@@ -152,7 +170,7 @@ fn residue(residue: advice::Residue) -> Residue {
     }
 }
 
-fn origin(standing: Standing) -> Origin {
+pub(super) fn origin(standing: Standing) -> Origin {
     match standing {
         Standing::Measured | Standing::Excluded => Origin::Main,
         Standing::Test => Origin::Test,
@@ -168,7 +186,17 @@ pub(super) struct Places<'a> {
 }
 
 impl Places<'_> {
-    fn place(&self, spot: &Spot) -> Place {
+    fn move_to_declaration(&self, found: &mut advice::Application) {
+        if found.is_proxied() {
+            let declared = self.declaration(&found.join_point.at, &found.join_point.member.1);
+            if found.advice.at == found.join_point.at {
+                found.advice.at.clone_from(&declared);
+            }
+            found.join_point.at = declared;
+        }
+    }
+
+    pub(super) fn place(&self, spot: &Spot) -> Place {
         match self.main.get(&spot.file) {
             Some(_) => self.main.place(&spot.file, spot.line),
             None => self.tests.place(&spot.file, spot.line),
@@ -193,7 +221,7 @@ impl Places<'_> {
         }
     }
 
-    fn advice(&self, found: advice::Advice) -> wire::Advice {
+    pub(super) fn advice(&self, found: advice::Advice) -> wire::Advice {
         wire::Advice {
             id: advice_id(&found.key),
             kind: match found.kind {

@@ -4,6 +4,7 @@ mod advice;
 mod aspects;
 mod classes;
 mod gaps;
+mod interference;
 mod sections;
 pub(crate) mod stale;
 mod state;
@@ -16,7 +17,7 @@ use pickglass_program::Program;
 use pickglass_record::{Ending, Run};
 use pickglass_report::{Draft, Id, Report};
 
-use self::advice::Places;
+use self::advice::{Places, Wanted};
 use self::aspects::Surroundings;
 use self::classes::Classes;
 use self::gaps::Gaps;
@@ -73,29 +74,37 @@ pub(crate) fn measure<'a>(
         sources: &sources,
     };
     let gather = || Surroundings::gather(project, &scope, &run, &files, own_jar);
-    let surroundings = analyses.contains(&Analysis::Advice).then(gather).flatten();
+    let needs_advice = analyses.iter().any(|it| it.probes() == Analysis::Advice);
+    let surroundings = needs_advice.then(gather).flatten();
     for &analysis in &analyses {
-        if analysis == Analysis::Advice && surroundings.is_none() {
+        let is_reported =
+            analysis == Analysis::Interference && analyses.contains(&Analysis::Advice);
+        if analysis.probes() == Analysis::Advice && (surroundings.is_none() || is_reported) {
             continue;
         }
         for (class, reason) in &unreadable {
             draft.add_gap(gaps.of_class(analysis.name(), class, reason));
         }
-        for gap in gaps.of_run(analysis.name(), &run) {
+        for gap in gaps.of_run(analysis.probes().name(), &run) {
             draft.add_gap(gap);
         }
         match analysis {
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
             Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
             Analysis::State => state::add(&mut draft, &run, &gaps, &test_sources),
-            Analysis::Advice => {
+            Analysis::Advice | Analysis::Interference => {
                 let places = Places {
                     scope: &scope,
                     main: &sources,
                     tests: &test_sources,
                 };
                 if let Some(surroundings) = &surroundings {
-                    advice::add(&mut draft, &run, &files, surroundings, &places);
+                    let wanted = Wanted {
+                        coverage: analysis == Analysis::Advice,
+                        interference: (analyses.contains(&Analysis::Interference))
+                            .then_some((project, settings.interference)),
+                    };
+                    advice::add(&mut draft, &run, &files, surroundings, &places, wanted);
                 }
             }
             _ => unreachable!("only available analyses run"),
@@ -138,9 +147,11 @@ fn probed_analyses(
     let (probed, unprobed): (Vec<_>, Vec<_>) = (Analysis::ALL.into_iter())
         .filter(|analysis| settings.runs(*analysis))
         .partition(|analysis| {
-            run.jvms
-                .iter()
-                .all(|jvm| jvm.analyses.iter().any(|name| name == analysis.name()))
+            run.jvms.iter().all(|jvm| {
+                jvm.analyses
+                    .iter()
+                    .any(|name| name == analysis.probes().name())
+            })
         });
     let names = unprobed
         .iter()

@@ -8,7 +8,15 @@ use crate::document::Entry;
 use crate::scope::Pattern;
 
 const TOP_KEYS: &[&str] = &[
-    "analyses", "include", "exclude", "skip", "check", "state", "mutation", "ignore",
+    "analyses",
+    "include",
+    "exclude",
+    "skip",
+    "check",
+    "state",
+    "interference",
+    "mutation",
+    "ignore",
 ];
 
 /// The scores that `[check]` may name, by analysis.
@@ -27,7 +35,7 @@ const SCORES: &[(&str, &[&str])] = &[
     ),
     ("state", &["all", "executed"]),
     ("advice", &["all", "branches", "matched", "unbypassed"]),
-    ("interference", &["all"]),
+    ("interference", &["all", "decided"]),
     ("contracts", &["all"]),
     ("mutation", &["all"]),
 ];
@@ -43,6 +51,7 @@ impl Settings {
                 "skip" => self.skip = entry.boolean()?,
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
+                "interference" => self.apply_interference(entry)?,
                 "mutation" => self.mutation.apply(entry, inherited)?,
                 "ignore" => self.apply_ignores(entry, inherited)?,
                 key if key == "max-unmeasured"
@@ -53,6 +62,26 @@ impl Settings {
                     )));
                 }
                 _ => return Err(entry.unknown_key(TOP_KEYS)),
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_interference(&mut self, table: &Entry) -> Result<(), Message> {
+        for entry in table.table()? {
+            match entry.key.as_str() {
+                "shortcuts" => self.interference.shortcuts = entry.boolean()?,
+                "max-states" => {
+                    let count = Some(entry.number()?).filter(|it| *it >= 1.0 && it.fract() == 0.0);
+                    self.interference.max_states =
+                        count.ok_or_else(|| entry.invalid("a whole number, 1 or more"))? as usize;
+                }
+                "all" | "decided" => {
+                    return Err(entry.stray_key().with_help(
+                        "a threshold belongs under `[check]`, as in `interference = { all = 100 }`",
+                    ));
+                }
+                _ => return Err(unknown_in_table(entry, &["max-states", "shortcuts"])),
             }
         }
         Ok(())

@@ -52,10 +52,15 @@ impl Analysis {
 
     /// Whether this version has the analysis. The other names are reserved.
     pub fn is_available(self) -> bool {
-        matches!(
-            self,
-            Self::Lines | Self::Dataflow | Self::State | Self::Advice
-        )
+        self != Self::Contracts
+    }
+
+    /// The analysis whose probes it needs.
+    pub fn probes(self) -> Self {
+        match self {
+            Self::Interference => Self::Advice,
+            own => own,
+        }
     }
 }
 
@@ -93,6 +98,7 @@ pub struct Settings {
     pub skip: bool,
     /// `None` when the user made no choice.
     analyses: Option<Vec<Analysis>>,
+    pub(crate) interference: pickglass_interference::Options,
     pub(crate) mutation: MutationSettings,
     pub(crate) include: Vec<Filter>,
     pub(crate) exclude: Vec<Filter>,

@@ -16,7 +16,9 @@ mod woven;
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
 pub use for_each::loop_plumbing;
 pub(crate) use generated_methods::{RECORD, is_generated};
-pub use woven::{AdviceCall, Anchor, Residue, Weave, advice_boundaries};
+pub use woven::{
+    AdviceCall, Anchor, CallSite, Check, Linkage, Operand, Residue, Weave, advice_boundaries,
+};
 pub(crate) use woven::{
     hosts_of_unlinked_bodies, is_aspect_lookup, is_diverted_return, returned_local, stores_into,
 };

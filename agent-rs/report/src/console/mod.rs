@@ -2,6 +2,7 @@
 
 mod advice;
 mod excerpts;
+pub mod interference;
 pub mod mutation;
 mod pairs;
 mod scores;
@@ -29,6 +30,9 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
         .map(|it| advice::findings(it, sources));
     let (of_advice, more_advice) = findings.unwrap_or_default();
     messages.extend(of_advice);
+    let findings = (report.interference.as_ref()).map(|it| interference::findings(it, sources));
+    let (of_orders, more_orders) = findings.unwrap_or_default();
+    messages.extend(of_orders);
 
     let defs = misses::rank(report);
     let shown = &defs[..defs.len().min(DEFS_SHOWN)];
@@ -47,7 +51,7 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
 
     let mut blocks = vec![scores::table(report, module)];
     blocks.extend(messages.iter().map(Message::to_string));
-    let lead = remainder(more_advice, more_pairs, more_outputs.len());
+    let lead = remainder(more_advice + more_orders, more_pairs, more_outputs.len());
     blocks.push(format!("{lead}: {}\n", harmless(location)));
     blocks.join("\n\n")
 }

@@ -54,6 +54,18 @@ pub(super) fn table(report: &Report, module: &str) -> String {
         let counting = details.into_iter().filter(|(_, it)| it.denominator > 0);
         rows.extend(counting.map(|(label, score)| (label.to_owned(), score, String::new())));
     }
+    if let (Some(scores), Some(section)) = (report.summary.interference, &report.interference)
+        && !section.join_points.is_empty()
+    {
+        let unknown = scores.decided.denominator - scores.decided.numerator;
+        let ignored = section.join_points.len() - scores.decided.denominator as usize;
+        let aside = left_out(
+            report,
+            "interference",
+            &[(unknown as usize, "unknown"), (ignored, "ignored")],
+        );
+        rows.push(("advice in a safe order".to_owned(), scores.all, aside));
+    }
     if let Some(scores) = report.summary.lines {
         let ignored = report
             .line_files()

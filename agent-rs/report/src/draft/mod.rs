@@ -2,6 +2,7 @@
 
 mod advice;
 mod by_test;
+mod interference;
 mod outputs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,9 +14,9 @@ pub use self::advice::AdviceFindings;
 pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
 use crate::Id;
 use crate::wire::{
-    Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Kind, Line,
-    LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score, Status, Strain, Summary,
-    Test, Unmeasured, Variable,
+    Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Interference,
+    Kind, Line, LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score, Status,
+    Strain, Summary, Test, Unmeasured, Variable,
 };
 
 /// A report in the making.
@@ -30,6 +31,7 @@ pub struct Draft {
     associations: Option<Vec<Association>>,
     state: Option<StateFindings>,
     advice: Option<AdviceFindings>,
+    interference: Option<Interference>,
     mutation: Option<Mutation>,
 }
 
@@ -100,6 +102,7 @@ impl Draft {
             associations: None,
             state: None,
             advice: None,
+            interference: None,
             mutation: None,
         }
     }
@@ -146,6 +149,11 @@ impl Draft {
     /// Gives the report its `advice` section.
     pub fn set_advice(&mut self, findings: AdviceFindings) {
         self.advice = Some(findings);
+    }
+
+    /// Gives the report its `interference` section.
+    pub fn set_interference(&mut self, section: Interference) {
+        self.interference = Some(section);
     }
 
     /// Gives the report its `mutation` section.
@@ -224,6 +232,9 @@ impl Draft {
         let (advice, advice_scores) = (self.advice)
             .map(|findings| advice::finish(findings, &mut reason))
             .unzip();
+        let mut interference = self.interference;
+        let interference_scores =
+            (interference.as_mut()).map(|it| interference::finish(it, &mut reason));
         let mut mutation = self.mutation;
         let mutation_scores = mutation.as_mut().map(|mutation| {
             (mutation.mutants.iter_mut()).for_each(|mutant| mutant.ignored = reason(mutant.id));
@@ -234,6 +245,7 @@ impl Draft {
             summary: Summary {
                 advice: advice_scores,
                 dataflow: dataflow_scores,
+                interference: interference_scores,
                 lines: line_scores,
                 mutation: mutation_scores,
                 state: state_scores,
@@ -250,6 +262,7 @@ impl Draft {
             dataflow,
             state,
             advice,
+            interference,
             mutation,
         };
         (report, matched)

@@ -5,6 +5,7 @@
 //! results, and one for each source file. `assets/data.js` has their types.
 
 mod advice;
+mod interference;
 mod mutation;
 mod state;
 
@@ -20,7 +21,7 @@ use crate::{Id, SourceTexts, misses};
 
 const PAGE: &str = include_str!("../../assets/page.html");
 const STYLE: &str = include_str!("../../assets/report.css");
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("../../assets/data.js"),
     include_str!("../../assets/elements.js"),
     include_str!("../../assets/highlight.js"),
@@ -30,6 +31,8 @@ const SCRIPTS: [&str; 13] = [
     include_str!("../../assets/tables.js"),
     include_str!("../../assets/advice.js"),
     include_str!("../../assets/matrix.js"),
+    include_str!("../../assets/transitions.js"),
+    include_str!("../../assets/interference.js"),
     include_str!("../../assets/mutants.js"),
     include_str!("../../assets/overview.js"),
     include_str!("../../assets/source.js"),
@@ -52,6 +55,9 @@ pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String 
     }
     if let Some(section) = &report.advice {
         overview["advice"] = advice::pack(section, &files, &hitters);
+    }
+    if let Some(section) = &report.interference {
+        overview["interference"] = interference::pack(section, &files);
     }
     if let Some(section) = &report.mutation {
         overview["mutation"] = mutation::pack(section, &files, &hitters);

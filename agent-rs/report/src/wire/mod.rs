@@ -2,6 +2,7 @@
 
 mod advice;
 mod dataflow;
+mod interference;
 mod lines;
 mod mutation;
 mod state;
@@ -15,6 +16,10 @@ pub use advice::{
     Branch, Bypass, JoinPoint, Mechanism, Origin, Residue, Unmatched,
 };
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
+pub use interference::{
+    AdviceClass, Case, Group, Interference, InterferenceScores, SharedAdvice, SharedJoinPoint,
+    Transition, Verdict, Witness,
+};
 pub use lines::{Line, LineFile, LineScores, Lines};
 pub use mutation::{Mutant, MutantStatus, Mutation, MutationScores, Shard, Tally};
 pub use state::{
@@ -53,6 +58,9 @@ pub struct Report {
     /// Present if the analysis ran, and the project has advice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<AdviceSection>,
+    /// Present if the analysis ran, and the project has advice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interference: Option<Interference>,
     /// Present if `mutate` has run on these classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutation: Option<Mutation>,
@@ -103,6 +111,7 @@ impl Report {
 
     pub(crate) fn advice_places(&self, origin: Origin) -> impl Iterator<Item = &Place> {
         let places = self.advice.iter().flat_map(AdviceSection::places);
+        let places = places.chain(self.interference.iter().flat_map(Interference::places));
         places.filter_map(move |(place, own)| (own == origin).then_some(place))
     }
 
@@ -134,6 +143,8 @@ pub struct Summary {
     pub advice: Option<AdviceScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dataflow: Option<DataflowScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interference: Option<InterferenceScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<LineScores>,
     #[serde(skip_serializing_if = "Option::is_none")]

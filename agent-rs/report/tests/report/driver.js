@@ -135,6 +135,17 @@ async function adviceCoverage(seen) {
 }
 
 /** @param {Record<string, unknown>} seen */
+async function interference(seen) {
+  await follow("nav [data-view=interference]");
+  seen.groups = textsOf("td .badge");
+  await follow("td a[href*='view=order']");
+  seen.paths = ["first", "second"].map((path) => textsOf(`.transition.${path} title`));
+  seen.finals = textsOf(".final text");
+  seen.joinPoints = textsOf("td a.name");
+  seen.images = document.images.length;
+}
+
+/** @param {Record<string, unknown>} seen */
 async function largeReport(seen) {
   seen.testsParsedAtFirst = parsedTests !== undefined;
   await follow("nav [data-view=tests]");

@@ -2,6 +2,7 @@
 
 mod advice;
 mod console;
+mod interference;
 mod json;
 mod orders;
 mod page;

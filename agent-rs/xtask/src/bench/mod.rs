@@ -1,5 +1,6 @@
-//! `cargo xtask bench`: what the agent and `mutate` cost, each beside its peer.
+//! `cargo xtask bench`: what the agent, `mutate` and interference cost, each beside its peer.
 
+mod interference;
 mod measure;
 mod mutation;
 mod runs;
@@ -35,6 +36,7 @@ fn suite_names() -> Vec<&'static str> {
     published
         .chain([kernel::NAME])
         .chain(mutation::SUITES)
+        .chain([interference::SUITE])
         .collect()
 }
 
@@ -49,6 +51,10 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
             let (java, rounds) = (&jdk().version, options.rounds);
             println!("\n{title} on JDK {java}, {cores} cores, {rounds} rounds\n{table}");
         };
+        if name == interference::SUITE {
+            show(name, interference::bench(options.rounds.get())?);
+            continue;
+        }
         if mutation::SUITES.contains(&name) {
             show(name, mutation::bench(name, options.rounds.get())?);
             continue;

@@ -1,5 +1,6 @@
 //! The benchmark's figures, each beside its target.
 
+use anyhow::Result;
 use clap::ValueEnum;
 use pickglass_integration::suites::{COMMONS_LANG, kernel};
 
@@ -46,7 +47,19 @@ impl Table<'_> {
     }
 }
 
-pub fn heading() -> String {
+/// One round's rows, each with its label and its target.
+pub type Figures = Vec<(&'static str, f64, Option<Target>)>;
+
+/// The table of a benchmark whose rounds all give the same rows.
+pub fn of_rounds(rounds: usize, round: impl FnMut(usize) -> Result<Figures>) -> Result<String> {
+    let rounds = (0..rounds).map(round).collect::<Result<Vec<_>>>()?;
+    let rows = (rounds[0].iter().enumerate()).map(|(at, &(label, _, target))| {
+        row(label, rounds.iter().map(|it| it[at].1).collect(), target)
+    });
+    Ok(Vec::from_iter([heading()].into_iter().chain(rows)).join("\n"))
+}
+
+fn heading() -> String {
     format!(
         "{:34}{:>9}{:>9}{:>9}  target",
         "", "median", "least", "most"
@@ -108,7 +121,7 @@ pub fn render(suite: &str, rounds: &[Round]) -> String {
     table.rows.join("\n")
 }
 
-pub fn row(label: &str, mut figures: Vec<f64>, target: Option<Target>) -> String {
+fn row(label: &str, mut figures: Vec<f64>, target: Option<Target>) -> String {
     figures.sort_by(f64::total_cmp);
     let last = figures.len() - 1;
     let median = f64::midpoint(figures[last / 2], figures[last.div_ceil(2)]);

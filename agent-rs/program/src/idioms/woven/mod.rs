@@ -12,6 +12,7 @@ mod calls;
 mod glue;
 mod handlers;
 mod inter_type_fields;
+mod linkage;
 mod residues;
 mod returns;
 mod stack;
@@ -20,6 +21,7 @@ mod unlinked_bodies;
 pub use applications::{AdviceCall, Anchor, Residue, Weave};
 pub use boundaries::advice_boundaries;
 pub(crate) use boundaries::is_aspect_lookup;
+pub use linkage::{CallSite, Check, Linkage, Operand};
 pub(crate) use returns::{is_diverted_return, returned_local, stores_into};
 pub(crate) use unlinked_bodies::hosts_of_unlinked_bodies;
 

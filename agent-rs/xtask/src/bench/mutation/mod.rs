@@ -13,12 +13,9 @@ use pickglass_integration::{Report, Scratch};
 use pickglass_testkit::capture;
 use serde_json::Value;
 
-use super::table::{Target, heading, row};
+use super::table::{Figures, of_rounds};
 
 pub const SUITES: [&str; 3] = ["mutate-exchange", "mutate-lang", "mutate-cli"];
-
-/// One round's rows, each with its label and its target.
-type Figures = Vec<(&'static str, f64, Option<Target>)>;
 
 pub fn bench(name: &str, rounds: usize) -> Result<String> {
     let round = |number| match name {
@@ -26,18 +23,7 @@ pub fn bench(name: &str, rounds: usize) -> Result<String> {
         "mutate-lang" => aspects::round(aspects::Program::Lang, number),
         _ => java::round(number),
     };
-    let rounds = (0..rounds).map(round).collect::<Result<Vec<_>>>()?;
-    let rows = rounds[0]
-        .iter()
-        .enumerate()
-        .map(|(at, &(label, _, target))| {
-            row(label, rounds.iter().map(|it| it[at].1).collect(), target)
-        });
-    Ok([heading()]
-        .into_iter()
-        .chain(rows)
-        .collect::<Vec<_>>()
-        .join("\n"))
+    of_rounds(rounds, round)
 }
 
 /// Runs a command that must succeed, and gives its wall time.

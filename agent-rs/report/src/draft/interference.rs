@@ -1,0 +1,21 @@
+//! Finishes the `interference` section.
+
+use super::Reason;
+use crate::wire::{Interference, InterferenceScores};
+
+pub(super) fn finish(section: &mut Interference, reason: &mut Reason<'_>) -> InterferenceScores {
+    let mut scores = InterferenceScores::default();
+    for join_point in &mut section.join_points {
+        let of_group = reason(join_point.group);
+        join_point.ignored = reason(join_point.id).or(of_group);
+        if join_point.ignored.is_none() {
+            let is_decided = !join_point.is_undecided();
+            scores.decided.add(is_decided.into(), 1);
+            (scores.all).add(
+                (is_decided && !join_point.is_at_risk()).into(),
+                is_decided.into(),
+            );
+        }
+    }
+    scores
+}

@@ -1,0 +1,53 @@
+//! The summaries of Spring's interceptors, against the interceptors themselves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pickglass_integration::Scratch;
+use pickglass_integration::builds::add_fixtures;
+use pickglass_testkit::{full, versions};
+
+use crate::{join_points, text, verdict};
+
+#[test]
+fn a_verdict_is_what_a_context_does_with_the_aspect_outside_and_inside() {
+    for boot in &versions::SPRING_BOOTS[..if full() { 2 } else { 1 }] {
+        let mut scratch = Scratch::new();
+        add_fixtures(&mut scratch, "interference", &["springs"]);
+        let jdbc = format!("org.springframework.boot:spring-boot-starter-jdbc:{boot}");
+        scratch.libraries(&[&jdbc, versions::ASPECTJ_WEAVER, versions::SPRING_RETRY]);
+        let printed = scratch
+            .property("analyses", "interference")
+            .javac(&[])
+            .run_main("springs.Services")
+            .stdout;
+        let report = scratch.report();
+        let by_method: BTreeMap<_, _> = (join_points(&report).iter())
+            .map(|it| (text(&it["name"]).rsplit(['.', '(']).nth(1).unwrap(), it))
+            .collect();
+        let mut verdicts = Vec::new();
+        for (method, join_point) in by_method.iter().filter(|it| it.0.contains("And")) {
+            let runs: BTreeSet<_> = printed
+                .lines()
+                .filter(|it| it.starts_with(method))
+                .collect();
+            let expected = ["", "commutes ordered", "interferes ordered"][runs.len()];
+            assert_eq!(verdict(join_point), expected, "{runs:#?} {join_point:#}");
+            verdicts.push(runs.len());
+        }
+        verdicts.sort_unstable();
+        assert_eq!(verdicts, [1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2]);
+
+        let others = ["tied", "harmless", "ranked", "unranked"].map(|it| verdict(by_method[it]));
+        assert_eq!(
+            others,
+            ["interferes", "commutes", "interferes ordered", "interferes"]
+        );
+        assert!(text(&by_method["tied"]["witness"]["subject"]).contains("transaction"));
+        let suggestion = text(&by_method["unranked"]["suggestion"]);
+        assert!(
+            suggestion.contains("`@EnableCaching(order = ")
+                && suggestion.contains(")` on `springs.Services.Level`"),
+            "{suggestion}"
+        );
+    }
+}
