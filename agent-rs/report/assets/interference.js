@@ -33,6 +33,11 @@ function groupBadge(group) {
   return badge(tone, text);
 }
 
+/** A sentence in which backticks mark code. @param {string} text */
+function withCode(text) {
+  return text.split("`").map((part, nth) => (nth % 2 === 0 ? part : element("code", {}, part)));
+}
+
 /** @param {string} name */
 function shortAdviceName(name) {
   return name.split(".").slice(-2).join(".");
@@ -50,7 +55,7 @@ function groupTable(rows) {
       { title: "Verdict", cell: groupBadge, order: groupRank },
       { title: "Advice", cell: (row) => linkTo({ view: "order", name: row.id }, row.advice.map((it) => shortAdviceName(it.name)).join(", ")) },
       { title: "Join points", cell: (row) => [sharedJoinPointLink(row.joinPoints[0]), row.joinPoints.length > 1 && ` and ${numberText(row.joinPoints.length - 1)} more`] },
-      { title: "What differs", cell: (row) => row.witness?.subject ?? element("span", { class: "dim" }, row.reason) },
+      { title: "What differs", cell: (row) => element("span", { class: row.witness ? "" : "dim" }, withCode(row.witness?.subject ?? row.reason ?? "")) },
     ],
     rows,
     0,
@@ -83,10 +88,10 @@ function witnessSection({ conditions, values, orders, subject, results, examples
   ];
   if (inputs.length > 0) columns.push({ title: `With ${inputs.join(", ")}`, cell: (nth) => element("code", {}, examples[nth]) });
   return [
-    element("h2", {}, `The order changes ${subject}`),
+    element("h2", {}, withCode(`The order changes ${subject}`)),
     element("p", { class: "lead" }, `When: ${conditionsText(conditions)}`),
     dataTable(columns, [0, 1]),
-    suggestion !== null && element("p", { class: "notice" }, `For the first order, add ${suggestion}`),
+    suggestion !== null && element("p", { class: "notice" }, withCode(`For the first order, add ${suggestion}`)),
   ];
 }
 
@@ -98,8 +103,8 @@ function orderView(id) {
   const part = group.whole ? "" : " Not all of it is drawn.";
   return [
     element("h1", {}, names.join(", ")),
-    element("p", { class: "lead" }, groupBadge(group), idText(group.id)),
-    group.reason !== null && element("p", { class: "notice" }, `Not decided: ${group.reason}.`),
+    element("p", { class: "lead" }, groupBadge(group), idText(group.id), element("span", {}, "Shown for ", sharedJoinPointLink(group.joinPoints[0]))),
+    group.reason !== null && element("p", { class: "notice" }, withCode(`Not decided: ${group.reason}.`)),
     ...(group.witness ? witnessSection(group.witness, group.suggestion) : []),
     element("h2", {}, "All orders"),
     ...(group.states.length > 0

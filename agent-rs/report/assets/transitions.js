@@ -5,7 +5,7 @@
  * @typedef {{from: number, to: number, advice: number | null, conditions: Conditions, paths: [boolean, boolean]}} Transition
  */
 
-const [ROW, COLUMN, CASE_COLUMN, CHARACTER, LONGEST_LABEL] = [26, 120, 300, 7.6, 44];
+const [ROW, COLUMN, CHARACTER, LONGEST_LABEL] = [26, 110, 7.6, 44];
 
 /**
  * @param {string} tag
@@ -28,7 +28,7 @@ function conditionsText(conditions) {
 
 /**
  * Each state's column is its longest way from the start, and the final states share the last. A state's
- * row is the middle of those that it leads to, or the next free one below.
+ * row is the middle of those that it leads to, or the next free one below. Each case has a band of rows.
  * @param {(string | null)[]} states
  * @param {Transition[]} transitions
  */
@@ -50,7 +50,8 @@ function layOut(states, transitions) {
     if (states[state] !== null) columns[state] = last;
     const next = (onwards.get(state) ?? []).map((it) => rows[it.to]);
     rows[state] = Math.max(free[columns[state]], next.reduce((sum, it) => sum + it, 0) / (next.length || 1));
-    free[columns[state]] = rows[state] + (states[state] === null ? 1.5 : 1.25);
+    free[columns[state]] = rows[state] + 1.25;
+    if (transitions.some((it) => it.to === state && it.advice === null)) free.fill(Math.max(...free) + 0.5);
   }
   return { columns, rows, last };
 }
@@ -62,7 +63,8 @@ function layOut(states, transitions) {
  */
 function transitionSystem(states, transitions, names) {
   const { columns, rows, last } = layOut(states, transitions);
-  const extra = transitions.some((it) => it.advice === null) ? CASE_COLUMN : 0;
+  const cases = transitions.filter((it) => it.advice === null).map((it) => conditionsText(it.conditions).length);
+  const extra = Math.max(0, CHARACTER * Math.min(LONGEST_LABEL, Math.max(0, ...cases)) - 30);
   const x = (/** @type {number} */ state) => 12 + columns[state] * COLUMN + (state > 0 ? extra : 0);
   const y = (/** @type {number} */ state) => 24 + rows[state] * ROW;
   const marks = (/** @type {Transition} */ { paths }) => ["", "first", "second", "both"][Number(paths[0]) + 2 * Number(paths[1])];

@@ -119,7 +119,12 @@ pub(crate) fn decide<S: System>(system: &mut S, given: &Precedence, options: Opt
         cases: cases.collect(),
         verdict: match (found.witness, found.doubt) {
             (Some(it), _) => Verdict::Interferes(Box::new(Witness {
-                conditions: named(&it.answers),
+                conditions: named(
+                    &it.answers
+                        .into_iter()
+                        .filter(|it| system.usual(it.0) != Some(it.1))
+                        .collect(),
+                ),
                 orders: it.orders,
                 difference: it.difference,
             })),
@@ -157,7 +162,7 @@ pub(crate) fn agree<S: System>(
         options.max_states,
         options.shortcuts,
     )
-    .is_confluent()
+    .all_agree()
 }
 
 /// The finding for a join point that cannot be explored at all.
@@ -178,7 +183,7 @@ pub(crate) fn too_many(count: usize) -> Option<Finding> {
 
 /// Whether every order ends alike in every case. No pairs are compared on the way.
 pub(crate) fn is_confluent<S: System>(system: &mut S, orders: &Orders, max_states: usize) -> bool {
-    Search::new(system, orders, None, max_states, true).is_confluent()
+    Search::new(system, orders, None, max_states, true).all_agree()
 }
 
 fn judge<S: System>(

@@ -120,7 +120,7 @@ impl<'a, S: System> Search<'a, S> {
         }
     }
 
-    pub fn is_confluent(mut self) -> bool {
+    pub fn all_agree(mut self) -> bool {
         let mut waiting = vec![Vec::new()];
         while let Some(answers) = waiting.pop() {
             self.answers = answers;

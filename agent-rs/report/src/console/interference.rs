@@ -27,7 +27,10 @@ pub fn listing(section: &Interference, sources: &SourceTexts<'_>) -> String {
         "shared join points",
     );
     let mut blocks = vec![format!("Pickglass: {count}")];
-    for (_, members) in section.grouped() {
+    let groups = section.grouped();
+    let is_alike =
+        |a: &&SharedJoinPoint, b: &&SharedJoinPoint| (&a.cases, &a.reason) == (&b.cases, &b.reason);
+    for members in groups.iter().flat_map(|it| it.1.chunk_by(is_alike)) {
         let it = members[0];
         let names = Vec::from_iter(members.iter().map(|it| it.name.as_str())).join(", ");
         let advice = Vec::from_iter(it.advice.iter().map(|it| it.name.as_str())).join(", ");

@@ -95,6 +95,7 @@ pub struct Case {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Witness {
+    /// Unless they say otherwise, nothing throws, no argument is null, and no two objects are one.
     pub conditions: BTreeMap<String, bool>,
     /// Inputs that meet the conditions and show the difference.
     pub values: BTreeMap<String, String>,

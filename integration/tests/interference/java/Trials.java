@@ -33,7 +33,8 @@ public final class Trials {
         inputs.put(parts.get(each), parts.get(each + 1));
       }
       String one = observe(parts.get(0), orders[0], inputs::get).get(parts.get(2));
-      System.out.println(one + "\t" + observe(parts.get(0), orders[1], inputs::get).get(parts.get(2)));
+      System.out.println(
+          one + "\t" + observe(parts.get(0), orders[1], inputs::get).get(parts.get(2)));
     }
   }
 
@@ -44,7 +45,8 @@ public final class Trials {
       Map<String, String> inputs = new HashMap<>();
       Set<Map<String, String>> results = new HashSet<>();
       for (String order : orders) {
-        results.add(observe(set, order, name -> inputs.computeIfAbsent(name, it -> any(it, random))));
+        results.add(
+            observe(set, order, name -> inputs.computeIfAbsent(name, it -> any(it, random))));
       }
       count += results.size() > 1 ? 1 : 0;
     }
@@ -63,7 +65,8 @@ public final class Trials {
   }
 
   /** A woven order has a package of its own. Spring is given the aspects in their order. */
-  private static Map<String, String> observe(String set, String order, Function<String, String> script) throws Exception {
+  private static Map<String, String> observe(
+      String set, String order, Function<String, String> script) throws Exception {
     boolean isWoven = !Boolean.getBoolean("spring");
     World target = (World) make(isWoven ? set + "o" + order + ".Base" : set + ".Base");
     return target.observe(isWoven ? target : proxy(set, order, target), script);

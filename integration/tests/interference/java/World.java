@@ -49,7 +49,9 @@ public abstract class World {
     }
     note("at the end");
     seen.put("what is logged", log.toString().lines().sorted().toList().toString());
-    seen.put("how often the method runs", runs < 3 ? List.of("never", "once", "twice").get(runs) : runs + " times");
+    seen.put(
+        "how often the method runs",
+        runs < 3 ? List.of("never", "once", "twice").get(runs) : runs + " times");
     return seen;
   }
 
@@ -66,7 +68,9 @@ public abstract class World {
       if (kind.contains("Error") || kind.endsWith(".Throwable") || kind.endsWith(".Exception")) {
         throw new Error(run);
       }
-      throw kind.contains("IllegalState") ? new IllegalStateException(run) : new RuntimeException(run);
+      throw kind.contains("IllegalState")
+          ? new IllegalStateException(run)
+          : new RuntimeException(run);
     }
     return number("result" + nth, 0);
   }
@@ -75,7 +79,10 @@ public abstract class World {
     a = number("target.a" + when, a);
     b = number("target.b" + when, b);
     count = number("World.count" + when, count);
-    on = script.apply("target.on" + when) == null ? on : script.apply("target.on" + when).equals("true");
+    on =
+        script.apply("target.on" + when) == null
+            ? on
+            : script.apply("target.on" + when).equals("true");
   }
 
   private void note(String when) {
