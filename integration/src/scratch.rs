@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pickglass_testkit::{
-    Finished, Jdk, capture, files_under, jdk, join_paths, maven, run, versions, write_file,
+    Finished, Jdk, QUICK, capture, files_under, hurried, jdk, join_paths, maven, run, versions,
+    write_file,
 };
 use tempfile::TempDir;
 
@@ -137,6 +138,7 @@ impl Scratch {
         let mut command = self.jdk.java();
         command
             .current_dir(self.root())
+            .args(hurried().then_some(QUICK))
             .arg("-cp")
             .arg(join_paths(&self.project.classpath));
         command

@@ -39,7 +39,10 @@ impl fmt::Display for Finished {
 /// Runs a command that may fail.
 #[track_caller]
 pub fn capture(command: &mut Command) -> Finished {
-    let output = match command.stdin(Stdio::null()).output() {
+    let compiled = crate::hurried()
+        .then(|| crate::warm::compile(command))
+        .flatten();
+    let output = match compiled.map_or_else(|| command.stdin(Stdio::null()).output(), Ok) {
         Ok(output) => output,
         Err(error) => panic!("cannot start {:?}: {error}", command.get_program()),
     };

@@ -7,6 +7,8 @@ use crate::jdk::SHORT_RUN;
 use crate::versions::{ASPECTJ_RUNTIME, ASPECTJ_TOOLS};
 use crate::{Jdk, jdk, join_paths, maven};
 
+pub(crate) const AJC_MAIN: &str = "org.aspectj.tools.ajc.Main";
+
 /// The default JDK's [`Jdk::javac`].
 pub fn javac(output: &Path, classpath: &[PathBuf]) -> Command {
     jdk().javac(output, classpath)
@@ -37,14 +39,7 @@ impl Jdk {
             .args(SHORT_RUN)
             .arg("-cp")
             .arg(maven::artifact(ASPECTJ_TOOLS))
-            .args([
-                "org.aspectj.tools.ajc.Main",
-                "-17",
-                "-g",
-                "-encoding",
-                "UTF-8",
-                "-d",
-            ])
+            .args([AJC_MAIN, "-17", "-g", "-encoding", "UTF-8", "-d"])
             .arg(output)
             .arg("-cp")
             .arg(join_paths(&classpath));

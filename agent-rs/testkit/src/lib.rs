@@ -12,6 +12,7 @@ pub mod gradle;
 mod jdk;
 pub mod maven;
 pub mod versions;
+mod warm;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,12 @@ pub const FULL_VARIABLE: &str = "PICKGLASS_TEST_FULL";
 /// Whether the slow, wide versions of the tests should run.
 pub fn full() -> bool {
     std::env::var_os(FULL_VARIABLE).is_some_and(|value| value == "1")
+}
+
+/// Whether this is `cargo xtask test` with no `--full`, which keeps its compilers warm and its JVMs
+/// out of the optimising compiler. Benchmarks and the full run do neither.
+pub fn hurried() -> bool {
+    std::env::var_os(FULL_VARIABLE).is_some_and(|value| value == "0")
 }
 
 /// The top folder of the checkout.
