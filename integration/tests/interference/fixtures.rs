@@ -68,7 +68,7 @@ fn assert_check_fails_until_all_is_declared_or_accepted(scratch: &mut Scratch) {
     for part in [
         "the order of advice is not declared",
         "`declare precedence: orders.",
-        "leaves out 5 unknown",
+        "leaves out 12 unknown",
     ] {
         assert!(summary.contains(part), "{summary}");
     }
@@ -90,10 +90,20 @@ fn assert_check_fails_until_all_is_declared_or_accepted(scratch: &mut Scratch) {
             .unwrap()
     };
     let declaration = text(&of(".written(")["suggestion"]).trim_matches('`');
-    let accepted = format!(
-        "[[ignore]]\nid = {}\nreason = 'any will do'\n",
-        of(".dozenAndOne(")["group"]
-    );
+    let accepted = [
+        ".dozenAndOne(",
+        ".keyed(",
+        ".nulled(",
+        ".cleared(",
+        ".targetless(",
+    ]
+    .map(|it| {
+        format!(
+            "[[ignore]]\nid = {}\nreason = 'any will do'\n",
+            of(it)["group"]
+        )
+    })
+    .concat();
     scratch.main_source(
         "orders/Chosen.aj",
         &format!("package orders; aspect Chosen {{ {declaration} }}"),
@@ -105,4 +115,28 @@ fn assert_check_fails_until_all_is_declared_or_accepted(scratch: &mut Scratch) {
     Build::Inlined.apply(scratch, 17);
     scratch.run_main(MAIN);
     scratch.pickglass("check").succeeded();
+}
+
+#[test]
+fn precedence_in_aop_xml_orders_a_join_point() {
+    let mut scratch = Scratch::new();
+    let main = "public class Main { static int x; static void m() {} public static void main(String[] none) { m(); System.out.print(x); } }";
+    let aspect = |name, value| {
+        format!("aspect {name} {{ before(): execution(* Main.m()) {{ Main.x = {value}; }} }}")
+    };
+    scratch
+        .main_source("Main.java", main)
+        .main_source("Both.aj", &(aspect("One", 1) + &aspect("Two", 2)));
+    Build::LoadTime.apply(scratch.property("analyses", "interference"), 17);
+    for (precedence, last) in [("One, Two", "2"), ("Two, One", "1")] {
+        let declaration = format!("<concrete-aspect name='Ranking' precedence='{precedence}'/>");
+        let settings = format!("<aspectj><aspects>{declaration}</aspects></aspectj>");
+        scratch.file("target/classes/META-INF/aop.xml", settings);
+        scratch.pickglass("prepare").succeeded();
+        assert_eq!(run(Build::LoadTime.java(&scratch).arg("Main")).stdout, last);
+        assert_eq!(
+            verdict(&join_points(&scratch.report())[0]),
+            "interferes ordered"
+        );
+    }
 }

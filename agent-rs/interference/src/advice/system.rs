@@ -95,8 +95,10 @@ impl<'p> Advising<'p> {
                 .within(question.terms())
                 .iter()
                 .any(|&it| match terms.origin(it) {
-                    Some(Origin::Fixed { name, .. }) => &**name == "getName",
-                    Some(Origin::Input(name)) => {
+                    Some(Origin::Fixed { name, .. }) => {
+                        matches!(&**name, "getName" | "getDeclaringTypeName")
+                    }
+                    Some(Origin::Input(name) | Origin::Optional(name)) => {
                         &**name == "target" && question.terms().contains(&it)
                     }
                     _ => false,
@@ -228,15 +230,18 @@ impl System for Advising<'_> {
     fn usual(&self, condition: Condition) -> Option<bool> {
         let terms = &self.world.terms;
         match self.questions[condition.0] {
-            Question::Equal(it, _) => {
-                matches!(terms.origin(it)?, Origin::Throws(_) | Origin::Fails(_)).then_some(true)
-            }
+            Question::Equal(it, _) => match terms.origin(it)? {
+                Origin::Throws(_) | Origin::Fails(_) | Origin::CommitFails(_) => Some(true),
+                _ => None,
+            },
             Question::Same(it, Term::NULL) => {
-                matches!(terms.origin(it)?, Origin::Input(_)).then_some(false)
+                matches!(terms.origin(it)?, Origin::Input(_) | Origin::Optional(_)).then_some(false)
             }
-            Question::Same(_, other) => {
-                matches!(terms[other], Node::Unknown { .. }).then_some(false)
-            }
+            Question::Same(_, other) => match &terms[other] {
+                Node::Unknown { .. } => Some(false),
+                Node::Constant { class, .. } if &**class == "java/lang/Object" => Some(false),
+                _ => None,
+            },
             _ => None,
         }
     }

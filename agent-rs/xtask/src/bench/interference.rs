@@ -204,7 +204,7 @@ fn store() -> Result<Scratch> {
         "target/classes/schema.sql",
         fs::read(example.join("src/main/resources/schema.sql"))?,
     );
-    let starters = ["jdbc", "test"].map(|it| {
+    let starters = ["cache", "jdbc", "test"].map(|it| {
         format!(
             "org.springframework.boot:spring-boot-starter-{it}:{}",
             versions::SPRING_BOOTS[0]
@@ -213,6 +213,7 @@ fn store() -> Result<Scratch> {
     scratch.with_junit().libraries(&[
         &starters[0],
         &starters[1],
+        &starters[2],
         versions::ASPECTJ_WEAVER,
         versions::H2,
     ]);

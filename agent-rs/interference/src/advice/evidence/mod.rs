@@ -43,6 +43,7 @@ impl Contrast<'_> {
         };
         let answers = Vec::from_iter(self.answers.iter().filter(is_open));
         let asked = Vec::from_iter(terms.within(answers.iter().flat_map(|it| it.0.terms())));
+        let questions = Vec::from_iter(answers.iter().map(|it| it.0));
         let mut doubt = None;
         for Point {
             subject,
@@ -53,8 +54,10 @@ impl Contrast<'_> {
             let sides = (values.iter().flatten())
                 .map(|it| BTreeSet::from_iter(terms.within(it.iter().copied())));
             let sides = Vec::from_iter(sides);
-            if let Some(term) = unreliable(&asked, &sides, terms) {
-                doubt.get_or_insert_with(|| depends_on(term, "gives", world));
+            if let Some(term) =
+                unreliable(&asked, &sides, terms).or_else(|| tied(&questions, terms))
+            {
+                doubt.get_or_insert_with(|| depends_on(term, "does", world));
                 continue;
             }
             let mut goals = Vec::from_iter(answers.iter().map(|it| Goal::Answer(it.0, it.1)));
@@ -183,6 +186,12 @@ fn written(writes: [&Writes; 2], epoch: usize, world: &mut World) -> Vec<(String
     let describe = |location: &Location| {
         let values = writes.map(|it| match it.iter().find(|it| it.0 == *location) {
             Some((_, value)) => *value,
+            None if it
+                .iter()
+                .any(|it| Some(&it.0) == location.emptier().as_ref()) =>
+            {
+                world.terms.zero(&location.slot.descriptor())
+            }
             None => world.unwritten(location, epoch),
         });
         let values = values.map(|it| match &*location.slot.descriptor() {
@@ -223,6 +232,43 @@ fn unreliable(asked: &[Term], sides: &[BTreeSet<Term>], terms: &Terms) -> Option
                 || all().any(|it| it != term && callee(it) == Some(name))
         }),
     })
+}
+
+/// A result of the JDK's that one condition takes freely, though it is settled by constants, by the
+/// join point, or in part by another condition.
+fn tied(questions: &[&Question], terms: &Terms) -> Option<Term> {
+    const NAMES: [&str; 7] = [
+        "getDeclaringTypeName",
+        "getKind",
+        "getName",
+        "getSimpleName",
+        "toLongString",
+        "toShortString",
+        "toString",
+    ];
+    let within = Vec::from_iter(questions.iter().map(|it| terms.within(it.terms())));
+    let is_tied = |term: Term, operands: &[Term]| {
+        let mut inputs = terms.within(operands.iter().copied());
+        inputs.retain(|it| terms.origin(*it).is_some());
+        let mut others = (questions.iter().zip(&within))
+            .filter(|it| !it.1.contains(&term) && !matches!(it.0, Question::Same(_, Term::NULL)));
+        inputs.is_empty() || others.any(|it| !it.1.is_disjoint(&inputs))
+    };
+    within
+        .iter()
+        .flatten()
+        .copied()
+        .find(|&term| match terms.origin(term) {
+            // The summaries' own functions have names of several words.
+            Some(Origin::Pure { name, operands }) => {
+                !name.contains(' ') && &**name != "key" && is_tied(term, operands)
+            }
+            Some(Origin::Fixed { name, operands }) if &**name == "getClass" => {
+                is_tied(term, operands)
+            }
+            Some(Origin::Fixed { name, .. }) => NAMES.contains(&&**name),
+            _ => false,
+        })
 }
 
 fn depends_on(term: Term, verb: &str, world: &World) -> String {

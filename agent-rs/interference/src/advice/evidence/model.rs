@@ -283,7 +283,13 @@ impl<'a> Model<'a> {
         let inputs = read.filter_map(|(_, Choice { term, value, .. })| {
             let of = self.terms.descriptor(*term);
             let text = match value {
-                _ if matches!(self.terms.origin(*term), Some(Origin::Throws(_))) => return None,
+                _ if matches!(
+                    self.terms.origin(*term),
+                    Some(Origin::Throws(_) | Origin::CommitFails(_))
+                ) =>
+                {
+                    return None;
+                }
                 Value::Object { identity, class } if identity == term => {
                     (class_of(&of) != &**class).then(|| format!("a {}", class.replace('/', ".")))?
                 }

@@ -162,6 +162,7 @@ impl Words<'_> {
                 format!("{owner}[{}]", self.spell(*key, budget))
             }
             Slot::Contents(_) => format!("the contents of {owner}"),
+            Slot::Emptied => format!("whether {owner} is cleared"),
         }
     }
 
@@ -205,11 +206,23 @@ impl Words<'_> {
                 Vec::from_iter(pieces.iter().map(|it| self.operand(*it, budget))).join(" + ")
             }
             Node::Constant { class, name } if name.is_empty() => Self::class(class).to_owned(),
+            Node::Constant { class, name } if &**class == "java/lang/Object" => name.to_string(),
             Node::Constant { class, name } if &**class == "java/lang/Class" => {
                 format!("{}.class", Self::class(name))
             }
             Node::Constant { class, name } => format!("{}.{name}", Self::class(class)),
             Node::Boxed('Z', inner) => self.truth(*inner, budget),
+            Node::Shown { object, writes, .. } if !writes.is_empty() => {
+                let mut assignment = |(at, value): &(Location, Term)| {
+                    format!(
+                        "{} = {}",
+                        self.place(at, budget),
+                        self.spell(*value, budget)
+                    )
+                };
+                let writes = Vec::from_iter(writes.iter().map(&mut assignment)).join(", ");
+                format!("{} after {writes}", self.spell(*object, budget))
+            }
             Node::Boxed(_, inner) | Node::Shown { object: inner, .. } => self.spell(*inner, budget),
             Node::Apply {
                 function,
@@ -219,13 +232,18 @@ impl Words<'_> {
             Node::Unknown { origin, .. } => self.unknown(origin, budget),
             Node::New { class, .. } => format!("a new {}", Self::class(class)),
             Node::Frozen { class, slots } => {
-                let values = Vec::from_iter(
-                    slots
-                        .iter()
-                        .filter(|it| it.0 != Slot::Length)
-                        .map(|it| it.1),
-                );
-                format!("new {}({})", Self::class(class), self.list(&values, budget))
+                let values = slots.iter().filter_map(|(slot, value)| match slot {
+                    Slot::Length => None,
+                    Slot::Field { class, name, .. } if !class.starts_with("java/") => {
+                        Some(format!("{name} = {}", self.spell(*value, budget)))
+                    }
+                    _ => Some(self.spell(*value, budget)),
+                });
+                format!(
+                    "new {}({})",
+                    Self::class(class),
+                    Vec::from_iter(values).join(", ")
+                )
             }
             Node::Added(Term::NULL, added) => format!("[{}]", self.list(added, budget)),
             Node::Added(_, added) => format!("[…, {}]", self.list(added, budget)),
@@ -323,7 +341,7 @@ impl Words<'_> {
             _ => format!("{word} of run {}", nth + 1),
         };
         match origin {
-            Origin::Input(name) => name.to_string(),
+            Origin::Input(name) | Origin::Optional(name) => name.to_string(),
             Origin::Stored(at, 0) => self.place(at, budget),
             Origin::Stored(at, epoch) => {
                 format!("{} after {}", self.place(at, budget), Self::run(epoch - 1))
@@ -331,6 +349,8 @@ impl Words<'_> {
             Origin::Result(nth) => numbered("result", *nth),
             Origin::Thrown(nth) => numbered("exception", *nth),
             Origin::Throws(nth) => format!("{} throws", Self::run(*nth)),
+            Origin::CommitFails(0) => "the commit fails".to_owned(),
+            Origin::CommitFails(nth) => format!("the commit of {} fails", Self::run(*nth)),
             Origin::Fixed { name, operands } => match &operands[..] {
                 [] if name.starts_with(|it: char| !it.is_lowercase()) => name.to_string(),
                 [] if &**name == "currentThread" => "Thread.currentThread()".to_owned(),

@@ -5,7 +5,7 @@ mod spring;
 mod summaries;
 
 use pickglass_program::idioms::{Linkage, Operand};
-use pickglass_program::{AdviceKind, MethodId};
+use pickglass_program::{AdviceKind, MethodId, Program};
 
 pub(super) use self::precedence::Declarations;
 pub use self::precedence::suggestion;
@@ -19,6 +19,8 @@ pub(super) struct Plan {
     pub is_proxied: bool,
     /// Whether `this` is the target, as at an execution.
     pub is_body: bool,
+    /// `None` where the member is not the project's, or is a constructor.
+    pub has_target: Option<bool>,
     /// The declaring class and the name, where the verdict hangs on them.
     pub member: Option<(Name, Name)>,
     pub advice: Vec<Part>,
@@ -67,13 +69,42 @@ impl Plan {
                 body,
             })
         });
+        let is_proxied = sites.clone().next().is_none();
         Ok(Self {
             descriptor: join_point.descriptor.as_str().into(),
-            is_proxied: sites.clone().next().is_none(),
+            is_proxied,
+            has_target: if is_proxied {
+                Some(true)
+            } else {
+                has_target(join_point, types.program)
+            },
             is_body: sites.clone().any(|it| it.is_body),
             member: None,
             advice: parts.collect::<Result<_, String>>()?,
         })
+    }
+}
+
+/// The join point does not say whether its member is a field or a method, so both must agree.
+fn has_target(join_point: &JoinPoint, program: &Program) -> Option<bool> {
+    let JoinPoint {
+        name, descriptor, ..
+    } = join_point;
+    let class = program
+        .class_named(&join_point.declaring)
+        .filter(|_| name != "<init>")?;
+    let method = program.method_named(class, name, descriptor);
+    let field = program[class]
+        .file
+        .fields()
+        .iter()
+        .find(|it| it.name() == name);
+    match (
+        method.map(|it| program[it].info.access().is_static()),
+        field.map(|it| it.access().is_static()),
+    ) {
+        (Some(one), Some(other)) if one != other => None,
+        (method, field) => method.or(field).map(|it| !it),
     }
 }
 

@@ -182,26 +182,62 @@ impl<'p> Declarations<'p> {
             return Some(given.find_map(|it| it.number("order")).unwrap_or(*default));
         }
         let lineage = program.lineage(program.class_named(&advice.aspect)?);
-        if let Some(getter) = program.dispatch(&lineage, "getOrder", "()I") {
-            return match program[getter].code.as_ref()?.instructions[..] {
-                [Instruction::Push(Literal::Int(value)), _] => Some(value.into()),
-                [Instruction::LoadConstant { index, .. }, _] => {
-                    match program[getter].info.pool().constant(index) {
-                        Ok(Constant::Integer(value)) => Some(value.into()),
-                        _ => None,
-                    }
-                }
-                _ => None,
-            };
+        let is_ordered = lineage.iter().any(|&it| {
+            let mut interfaces = program[it].file.interfaces();
+            interfaces.any(|it| it.starts_with("org/springframework/") && it.ends_with("Ordered"))
+        });
+        if is_ordered {
+            return self.constant_result(program.dispatch(&lineage, "getOrder", "()I")?);
         }
-        let own = lineage
-            .iter()
-            .flat_map(|&it| program[it].file.annotation_contents());
-        let own = own
-            .flatten()
-            .map(Spelled)
-            .find(|it| it.is("Order") || it.is("Priority"));
-        Some(own.and_then(|it| it.number("value")).unwrap_or(LOWEST))
+        // Spring also finds it on an annotation of the aspect, at any remove.
+        let mut classes = Numbering::from_iter(lineage);
+        let mut next = 0;
+        while let Some(&class) = classes.get_index(next) {
+            let file = program[class].file;
+            let mut own = file
+                .annotation_contents()
+                .into_iter()
+                .flatten()
+                .map(Spelled);
+            if let Some(order) = own.find(|it| it.is("Order") || it.is("Priority")) {
+                return Some(order.number("value").unwrap_or(LOWEST));
+            }
+            let annotations = file.annotations().into_iter().flatten();
+            classes.extend(annotations.filter_map(|it| program.class_named(it)));
+            next += 1;
+        }
+        Some(LOWEST)
+    }
+
+    /// What a getter gives, if that is a constant, or a field that its class only ever gives one.
+    fn constant_result(&self, getter: MethodId) -> Option<i64> {
+        let program = self.program;
+        let pool = program[getter].info.pool();
+        let constant = |instruction: &Instruction| match *instruction {
+            Instruction::Push(Literal::Int(value)) => Some(i64::from(value)),
+            Instruction::LoadConstant { index, .. } => match pool.constant(index) {
+                Ok(Constant::Integer(value)) => Some(value.into()),
+                _ => None,
+            },
+            _ => None,
+        };
+        let field = match &program[getter].code.as_ref()?.instructions[..] {
+            [value, _] => return constant(value),
+            [_, Instruction::Field { index, .. }, _] => index,
+            _ => return None,
+        };
+        let methods = program[program[getter].class].methods();
+        let pairs = methods
+            .filter_map(|it| program[it].code.as_ref())
+            .flat_map(|it| it.instructions.windows(2));
+        let mut given = pairs.filter_map(|pair| match &pair[1] {
+            Instruction::Field { op, index } if op.is_write() && index == field => {
+                Some(constant(&pair[0]))
+            }
+            _ => None,
+        });
+        let first = given.next()?;
+        given.all(|it| it == first).then_some(first)?
     }
 }
 

@@ -2,14 +2,17 @@
 
 use pickglass_program::Program;
 
+use crate::advice::values::class_of;
 use crate::advice::{Applied, JoinPoint};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Summary {
     Transaction {
-        /// Whether it has its own rules for rolling back.
-        has_rules: bool,
+        /// Classes of exception, each with whether it rolls back. `None` if they cannot be read.
+        rules: Option<Vec<(String, bool)>>,
     },
+    /// `@Transactional` with a propagation that starts none.
+    NoTransaction,
     Cache {
         usage: CacheUse,
         has_key: bool,
@@ -58,6 +61,27 @@ impl Spelled {
 }
 
 impl Summary {
+    fn transaction(own: &Spelled) -> Self {
+        if own.0.contains(";NOT_SUPPORTED") || own.0.contains(";NEVER") {
+            return Self::NoTransaction;
+        }
+        let elements = [
+            ("rollbackFor", true),
+            ("rollbackOn", true),
+            ("noRollbackFor", false),
+            ("dontRollbackOn", false),
+        ];
+        let rules = elements.into_iter().flat_map(|(element, rolls_back)| {
+            let list = own.value(element).and_then(|it| it.split(']').next());
+            let classes = list.unwrap_or_default().split('"').skip(1).step_by(2);
+            classes.map(move |it| (class_of(it).to_owned(), rolls_back))
+        });
+        let has_patterns = own.has_any("rollbackForClassName noRollbackForClassName");
+        Self::Transaction {
+            rules: (!has_patterns).then(|| rules.collect()),
+        }
+    }
+
     pub(super) fn of(
         advice: &Applied,
         join_point: &JoinPoint,
@@ -80,11 +104,9 @@ impl Summary {
         const UNREAD: &str = "comes from an annotation that could not be read";
         Ok(match advice.name.as_str() {
             "@Async" => Self::Async,
-            "@Transactional" => Self::Transaction {
-                has_rules: find("Transactional").is_none_or(|it| {
-                    it.has_any("rollbackFor rollbackForClassName noRollbackFor noRollbackForClassName rollbackOn dontRollbackOn")
-                }),
-            },
+            "@Transactional" => {
+                find("Transactional").map_or(Self::Transaction { rules: None }, Self::transaction)
+            }
             "@Retryable" => {
                 let own = find("Retryable").ok_or(UNREAD)?;
                 let is_frameworks = advice.aspect.contains("/resilience/");

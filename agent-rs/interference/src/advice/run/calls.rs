@@ -20,7 +20,10 @@ impl<'p> Run<'_, 'p> {
         let program = self.world.types.program;
         let is_virtual = matches!(kind, InvokeKind::Virtual | InvokeKind::Interface);
         if WeaverCall::of(callee) == Some(WeaverCall::AspectOf) {
-            return Ok(self.instance(class_of(result_type(callee))));
+            return Ok(match operands {
+                [] => self.instance(class_of(result_type(callee))),
+                object => self.pure(callee.name, object, result_type(callee)),
+            });
         } else if callee.name.starts_with("$SWITCH_TABLE$") {
             return self.known_static(callee).ok_or_else(|| self.unreadable());
         }
@@ -190,6 +193,12 @@ impl<'p> Run<'_, 'p> {
         )
     }
 
+    /// A value that follows from these in a way that is not simulated.
+    pub(super) fn murky(&mut self, name: &str, operands: Vec<Term>, of: &str) -> Term {
+        let name = name.into();
+        self.terms().unknown(Origin::Murky { name, operands }, of)
+    }
+
     fn unseen(&mut self, callee: MemberRef, operands: &[Term]) -> Flow<Term> {
         let class = callee.owner.rsplit('/').next().unwrap_or(callee.owner);
         let name: Name = match callee.name {
@@ -257,13 +266,7 @@ impl<'p> Run<'_, 'p> {
         }
         // What the JDK's own objects answer hangs on state that is simulated.
         Ok(match callee.owner.starts_with("java/util/") {
-            true => self.terms().unknown(
-                Origin::Murky {
-                    name: "".into(),
-                    operands: vec![call],
-                },
-                of,
-            ),
+            true => self.murky("", vec![call], of),
             false => call,
         })
     }
@@ -323,7 +326,7 @@ pub(super) fn result_type<'a>(callee: MemberRef<'a>) -> &'a str {
 }
 
 /// The nearest class, from this one up, that is not the project's.
-fn library_ancestor<'a>(program: &'a Program, class: &'a str) -> &'a str {
+pub(super) fn library_ancestor<'a>(program: &'a Program, class: &'a str) -> &'a str {
     let lineage = program
         .class_named(class)
         .map(|it| program.lineage(it))

@@ -79,13 +79,13 @@ impl Run<'_, '_> {
         match self.heap.spoiled.get(&object) {
             Some(&call) if !matches!(location.slot, Slot::Field { .. } | Slot::Length) => {
                 let operands = [call].into_iter().chain(location.slot.key()).collect();
-                self.terms().unknown(
-                    Origin::Murky {
-                        name: "what is left by".into(),
-                        operands,
-                    },
-                    &of,
-                )
+                self.murky("what is left by", operands, &of)
+            }
+            _ if location
+                .emptier()
+                .is_some_and(|it| self.heap.writes.contains_key(&it)) =>
+            {
+                self.terms().zero(&of)
             }
             _ if self.is_private(object) || is_new && self.world.is_safe(location) => {
                 self.terms().zero(&of)
@@ -99,6 +99,23 @@ impl Run<'_, '_> {
         let value = self.bounded(value)?;
         self.heap.writes.insert(location, value);
         Ok(())
+    }
+
+    /// Takes every entry out of a map or a set.
+    pub(super) fn empty(&mut self, object: Term) -> Flow<()> {
+        let entries = self.heap.writes.keys().filter(|it| it.emptier().is_some());
+        for entry in Vec::from_iter(entries.cloned()) {
+            if self.holds(Question::Same(object, entry.object))? {
+                self.heap.writes.remove(&entry);
+            }
+        }
+        let yes = self.truth(true);
+        self.store(object, Slot::Emptied, yes)
+    }
+
+    /// The last unseen call that was given this object.
+    pub(super) fn spoiler(&self, object: Term) -> Option<Term> {
+        self.heap.spoiled.get(&object).copied()
     }
 
     pub(super) fn array(&mut self, elements: &[Term]) -> Flow<Term> {
@@ -138,6 +155,9 @@ impl Run<'_, '_> {
             Node::New { class, .. } if self.is_private(term) => {
                 let own = self.heap.writes.iter().filter(|it| it.0.object == term);
                 let mut slots = Vec::from_iter(own.map(|(at, value)| (at.slot.clone(), *value)));
+                slots.retain(|(slot, value)| {
+                    !matches!(slot, Slot::Field { of, .. } if *value == self.terms().zero(of))
+                });
                 slots.extend(
                     self.heap
                         .spoiled
@@ -215,11 +235,7 @@ impl Run<'_, '_> {
         self.heap.spoiled.insert(object, call);
         for location in own {
             let operands = [call].into_iter().chain(location.slot.key()).collect();
-            let lost = Origin::Murky {
-                name: "what is held after".into(),
-                operands,
-            };
-            let lost = self.terms().unknown(lost, &location.slot.descriptor());
+            let lost = self.murky("what is held after", operands, &location.slot.descriptor());
             self.heap.writes.insert(location, lost);
         }
     }

@@ -105,7 +105,10 @@ impl<'p> Run<'_, 'p> {
                 Ok(Next::Jump(target)) => target,
                 Ok(Next::Return(value)) => return Ok(value),
                 Err(Exit::Ask(_)) if visits > Some(MAX_ROUNDS) => {
-                    return Err(self.lost("has a loop whose end cannot be told"));
+                    let deed = format!(
+                        "has a loop that still tests unknown values after {MAX_ROUNDS} rounds"
+                    );
+                    return Err(self.lost(&deed));
                 }
                 Err(Exit::Throw(thrown)) => {
                     frame.stack = vec![thrown];

@@ -7,6 +7,7 @@ use pickglass_classfile::{MemberRef, MethodDescriptor};
 use pickglass_program::AdviceKind;
 use pickglass_program::idioms::Operand;
 
+use super::calls::result_type;
 use super::chain::Level;
 use super::{Flow, Operands, Run};
 use crate::advice::plan::Body;
@@ -68,6 +69,26 @@ impl Run<'_, '_> {
             (is_members, callee.name, &self.world.plan.member)
         {
             return Ok(self.terms().text(name));
+        }
+        if let (true, "getDeclaringTypeName", Some((class, _))) = (
+            is_members && !self.world.plan.is_proxied,
+            callee.name,
+            &self.world.plan.member,
+        ) {
+            return Ok(self.terms().text(&class.replace('/', ".")));
+        }
+        // A thread and a logger have setters.
+        let is_mutable = callee.owner == "java/lang/Thread" || callee.owner.contains("Log");
+        if let Some(call) = operands
+            .first()
+            .and_then(|it| self.spoiler(*it))
+            .filter(|_| is_mutable)
+        {
+            return Ok(self.murky(
+                callee.name,
+                [&operands[..], &[call]].concat(),
+                result_type(callee),
+            ));
         }
         let origin = Origin::Fixed {
             name: callee.name.into(),

@@ -5,12 +5,14 @@ use pickglass_classfile::{FieldType, MemberRef, MethodDescriptor};
 use super::calls::result_type;
 use super::{Flow, Run};
 use crate::advice::values::{
-    Function, Node, Origin, Question, STRING, Slot, Term, class_of, unboxed,
+    Function, Node, OBJECT, Origin, Question, STRING, Slot, Term, class_of, unboxed,
 };
 
 /// Their objects never change, so their methods are functions.
-const IMMUTABLE: [&str; 7] = [
+const IMMUTABLE: [&str; 9] = [
     "java/lang/String",
+    "java/nio/charset/Charset",
+    "java/util/Locale",
     "java/lang/Math",
     "java/lang/Enum",
     "java/math/",
@@ -32,6 +34,16 @@ const READINGS: [&str; 7] = [
 
 /// What these objects say of the program is the same throughout a call.
 const MIRRORS: [&str; 3] = ["java/lang/Class", "java/lang/reflect/", "org/aspectj/lang/"];
+
+/// A name that ends with a slash stands for a package and those below it.
+fn is_among(class: &str, names: &[&str]) -> bool {
+    (names.iter()).any(|it| class == *it || it.ends_with('/') && class.starts_with(it))
+}
+
+fn is_immutable(descriptor: &str) -> bool {
+    let class = class_of(descriptor);
+    descriptor.len() == 1 || unboxed(class).is_some() || is_among(class, &IMMUTABLE)
+}
 
 impl Run<'_, '_> {
     /// `None` where there is no model. `receiver` is null for a static method.
@@ -58,11 +70,18 @@ impl Run<'_, '_> {
             self.world.terms.origin(receiver),
             Some(Origin::Fixed { .. })
         ) && !self.is_value(receiver);
+        let reflects = matches!(owner, "java/lang/reflect/Field" | "java/lang/reflect/Array")
+            && callee.descriptor.starts_with(&format!("({OBJECT}"));
         Ok(Some(match name {
             "<init>" if owner == "java/lang/Object" || owner == "java/lang/Record" => Term::NULL,
             "<init>" if is_throwable(owner) => self.construct_exception(&parameters, operands)?,
             "getMessage" | "getLocalizedMessage" if is_throwable(owner) => {
-                self.load(receiver, detail("message", STRING))?
+                match Vec::from_iter(self.shown_writes(receiver).into_iter().map(|it| it.1)) {
+                    written if written.is_empty() => {
+                        self.load(receiver, detail("message", STRING))?
+                    }
+                    written => self.murky(name, [&[receiver], &written[..]].concat(), of),
+                }
             }
             "getCause" if is_throwable(owner) => self.load(receiver, detail("cause", of))?,
             "voidObject" if is_boxing => Term::NULL,
@@ -72,7 +91,7 @@ impl Run<'_, '_> {
             {
                 self.boxed(last, parameters[0].descriptor())
             }
-            _ if is_boxing && name.ends_with("Value") => self.unboxed(
+            _ if is_boxing && name.ends_with("Value") && !name.starts_with("get") => self.unboxed(
                 first,
                 FieldType::parse(of).ok_or_else(|| self.unreadable())?,
             ),
@@ -111,32 +130,33 @@ impl Run<'_, '_> {
             "inc" | "dec" if owner.starts_with("org/aspectj/runtime/") => {
                 return Err(self.lost("calls code that starts a `cflow`"));
             }
+            // With one thread, a lock is always free.
+            "lock" | "unlock" if owner.starts_with("java/util/concurrent/locks/") => Term::NULL,
+            "<init>" if owner == "java/util/Date" && parameters.is_empty() => {
+                let now = self.reading("System.currentTimeMillis", "J");
+                self.store(receiver, Slot::Contents("J".into()), now)
+                    .map(|()| Term::NULL)?
+            }
             _ if READINGS.iter().any(|it| full_name.starts_with(it))
                 || name == "now" && owner.starts_with("java/time/") =>
             {
-                let (advice, nth) = (self.advice, self.next_count());
                 let class = owner.rsplit('/').next().unwrap_or(owner);
-                self.terms().unknown(
-                    Origin::Reading {
-                        name: format!("{class}.{name}").into(),
-                        advice,
-                        nth,
-                    },
-                    of,
-                )
+                self.reading(&format!("{class}.{name}"), of)
             }
             _ => {
                 if let Some(result) = self.text_model(callee, receiver, operands, &parameters)? {
                     result
+                } else if reflects {
+                    return Ok(None);
                 } else if is_fact && of != "V" && !matches!(name, "invoke" | "newInstance" | "get")
-                    || MIRRORS.iter().any(|it| owner.starts_with(it))
+                    || is_among(owner, &MIRRORS)
                         && (name.len() > 3 && name.starts_with("get") || name.starts_with("is"))
                     || name == "getClass"
                     || full_name == "java/lang/Thread.currentThread"
                 {
                     self.fixed(callee, operands)?
-                } else if (is_boxing || IMMUTABLE.iter().any(|it| owner.starts_with(it)))
-                    && self.is_function(callee, operands)
+                } else if (is_boxing || is_among(owner, &IMMUTABLE))
+                    && self.is_function(callee, operands, &parameters)
                 {
                     self.function(callee, operands)
                 } else {
@@ -146,21 +166,33 @@ impl Run<'_, '_> {
         }))
     }
 
+    fn reading(&mut self, name: &str, of: &str) -> Term {
+        let (name, advice, nth) = (name.into(), self.advice, self.next_count());
+        self.terms()
+            .unknown(Origin::Reading { name, advice, nth }, of)
+    }
+
     /// Whether it is a string or a boxed primitive, which are told apart by what they hold.
     pub(super) fn is_value(&self, term: Term) -> bool {
         let descriptor = self.world.terms.descriptor(term);
         &*descriptor == STRING || unboxed(class_of(&descriptor)).is_some()
     }
 
-    /// Parsing is there to fail, and an array may be written.
-    fn is_function(&self, callee: MemberRef, operands: &[Term]) -> bool {
+    /// Parsing is there to fail, and an array or a list may be written.
+    fn is_function(&self, callee: MemberRef, operands: &[Term], parameters: &[FieldType]) -> bool {
+        let mut arguments = operands.iter().rev().zip(parameters.iter().rev());
+        let is_steady = arguments.all(|(it, of)| {
+            is_immutable(of.descriptor()) || is_immutable(&self.world.terms.descriptor(*it))
+        });
         let is_plain = |it: &Term| {
             !matches!(
                 self.world.terms[*it],
                 Node::Lambda { .. } | Node::New { .. }
             )
         };
-        !callee.name.starts_with("parse")
+        (is_steady || matches!(callee.name, "equals" | "compareTo"))
+            && !callee.name.starts_with("parse")
+            && !matches!(callee.name, "fromString" | "decode")
             && !callee.name.ends_with("Exact")
             && !callee.descriptor.ends_with('V')
             && (callee.name != "valueOf" || !callee.descriptor.contains(&format!("{STRING})")))
@@ -170,7 +202,11 @@ impl Run<'_, '_> {
     fn function(&mut self, callee: MemberRef, operands: &[Term]) -> Term {
         let of = result_type(callee);
         let is_known = matches!(callee.owner, "java/lang/String" | "java/lang/Math");
+        let is_plain_locale = matches!(operands.last().and_then(|it| self.world.terms.origin(*it)),
+            Some(Origin::Stored(at, _)) if matches!(&at.slot, Slot::Field { class, name, .. }
+                if &**class == "java/util/Locale" && matches!(&**name, "ROOT" | "ENGLISH" | "US")));
         let operands = match callee.descriptor.contains("Locale") {
+            true if is_plain_locale && callee.name.ends_with("Case") => vec![operands[0]],
             true => return self.pure(callee.name, operands, of),
             false => operands.to_vec(),
         };

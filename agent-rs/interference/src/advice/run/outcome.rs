@@ -110,8 +110,13 @@ impl<'p> World<'p> {
 
     fn operands(&mut self, signature: MethodDescriptor, prefix: &str) -> Operands {
         let (plan, terms) = (self.plan, &mut self.terms);
-        let mut input = |name: &str, of: &str| {
-            let value = terms.unknown(Origin::Input(format!("{prefix}{name}").into()), of);
+        let mut input = |name: &str, of: &str, is_there: Option<bool>| {
+            let name = format!("{prefix}{name}").into();
+            let value = match is_there {
+                Some(true) => terms.unknown(Origin::Input(name), of),
+                Some(false) => Term::NULL,
+                None => terms.unknown(Origin::Optional(name), of),
+            };
             match of.as_bytes() {
                 [primitive] => terms.add(Node::Boxed(char::from(*primitive), value)),
                 _ => value,
@@ -121,16 +126,16 @@ impl<'p> World<'p> {
             .member
             .as_ref()
             .map_or(OBJECT.to_owned(), |it| descriptor_of(&it.0));
-        let target = input("target", &class);
+        let target = input("target", &class, plan.has_target);
         Operands {
             this: if plan.is_body {
                 target
             } else {
-                input("this", OBJECT)
+                input("this", OBJECT, plan.is_proxied.then_some(true))
             },
             target,
             arguments: (signature.parameters().enumerate())
-                .map(|(index, it)| input(&format!("args[{index}]"), it.descriptor()))
+                .map(|(index, it)| input(&format!("args[{index}]"), it.descriptor(), Some(true)))
                 .collect(),
         }
     }

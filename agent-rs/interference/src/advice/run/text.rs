@@ -4,8 +4,8 @@ use pickglass_classfile::{Constant, FieldType, MemberRef, MethodDescriptor};
 
 use super::calls::result_type;
 use super::library::is_throwable;
-use super::{Flow, Run};
-use crate::advice::values::{Function, Node, OBJECT, Origin, STRING, Slot, Term};
+use super::{Flow, Run, Writes};
+use crate::advice::values::{Function, MDC, Node, OBJECT, Origin, STRING, Slot, Term, class_of};
 
 const LOGGERS: [&str; 8] = [
     "org/slf4j/Logger",
@@ -64,6 +64,10 @@ impl Run<'_, '_> {
                 let joined = self.terms().join(&pieces);
                 self.store(receiver, contents, joined).map(|()| receiver)?
             }
+            ("length", _) if is_builder => {
+                let text = vec![self.load(receiver, contents)?];
+                self.terms().apply(Function::Named("length"), text, of)
+            }
             ("toString", None) if parameters.is_empty() => {
                 self.show(receiver, &format!("L{owner};"))?
             }
@@ -116,11 +120,43 @@ impl Run<'_, '_> {
             let pieces = Vec::from_iter(shown.iter().flat_map(|it| [separator, *it]).skip(1));
             self.terms().join(&pieces)
         });
-        let pieces = [self.terms().text(level), message];
+        let mut pieces = vec![self.terms().text(level), message];
+        if !level.is_empty() {
+            pieces.extend(self.context());
+        }
         let line = self.terms().join(&pieces);
         let line = self.simple(line);
         self.logs.push(line);
         Term::NULL
+    }
+
+    /// What advice has done to the diagnostic context, which a logger's layout may put in each line.
+    fn context(&mut self) -> Vec<Term> {
+        let (context, mut pieces) = (self.instance(MDC), Vec::new());
+        for (at, value) in self
+            .writes()
+            .into_iter()
+            .filter(|it| it.0.object == context)
+        {
+            let terms = self.terms();
+            let entry = at.slot.key().map(|key| {
+                [key, value].map(|it| terms.apply(Function::Spell('L'), vec![it], STRING))
+            });
+            match entry {
+                Some([key, value]) => {
+                    pieces.extend([
+                        terms.text(" [MDC "),
+                        key,
+                        terms.text("="),
+                        value,
+                        terms.text("]"),
+                    ]);
+                }
+                None => pieces.push(terms.text(" [MDC cleared]")),
+            }
+        }
+        pieces.extend(self.spoiler(context));
+        pieces
     }
 
     /// A constant format with its values put in, if it has just as many of these marks and no others.
@@ -193,8 +229,7 @@ impl Run<'_, '_> {
         self.bounded(joined)
     }
 
-    /// As `String.valueOf` would. A `toString` is taken to write nothing, and to read only what is
-    /// not an aspect's or a class's.
+    /// As `String.valueOf` would. A `toString` is taken to write nothing.
     fn show(&mut self, value: Term, of: &str) -> Flow<Term> {
         let value = self.simple(value);
         let own = self.world.terms.descriptor(value);
@@ -224,25 +259,47 @@ impl Run<'_, '_> {
                 STRING,
             ),
             Node::Unknown {
-                origin: Origin::Fixed { .. } | Origin::Thrown(_) | Origin::Reading { .. },
+                origin: Origin::Fixed { .. } | Origin::Reading { .. },
                 ..
             } => self.terms().add(Node::Shown {
                 object: value,
                 writes: Vec::new(),
                 epoch: 0,
             }),
-            _ => {
-                let mut writes = self.writes();
-                let root = self.root(value);
-                writes.retain(|it| self.root(it.0.object) == root);
+            node => {
+                let is_settled = matches!(
+                    node,
+                    Node::Unknown {
+                        origin: Origin::Thrown(_),
+                        ..
+                    }
+                );
                 let shown = Node::Shown {
                     object: self.frozen(value),
-                    writes,
-                    epoch: self.epoch(),
+                    writes: self.shown_writes(value),
+                    epoch: if is_settled { 0 } else { self.epoch() },
                 };
                 self.terms().add(shown)
             }
         })
+    }
+
+    /// The writes that an object's `toString`, or an exception's `getMessage`, may read.
+    pub(super) fn shown_writes(&mut self, object: Term) -> Writes {
+        let mut writes = self.writes();
+        let (types, terms) = (self.world.types, &self.world.terms);
+        let is_exception = |class: &str| {
+            is_throwable(class) || types.is_subtype(class, "java/lang/Throwable") == Some(true)
+        };
+        let shows_exception = is_exception(class_of(&terms.descriptor(object)));
+        writes.retain(|(at, _)| match &at.slot {
+            Slot::Field { class, .. } if shows_exception => {
+                is_exception(class) && types.may_be_shown(at, terms)
+            }
+            _ if shows_exception => false,
+            _ => self.root(at.object) == self.root(object) || types.may_be_shown(at, terms),
+        });
+        writes
     }
 
     /// The aspect that an object was reached from, or null for a class. `None` for any other.

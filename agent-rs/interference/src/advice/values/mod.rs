@@ -9,5 +9,5 @@ mod types;
 
 pub(super) use facts::{Facts, Question};
 pub(super) use functions::{Function, Scalar};
-pub(super) use terms::{Location, Name, Node, Origin, Slot, Term, Terms};
+pub(super) use terms::{Location, MDC, Name, Node, Origin, Slot, Term, Terms};
 pub(super) use types::{OBJECT, STRING, Types, box_of, class_of, descriptor_of, unboxed};

@@ -10,6 +10,9 @@ use crate::Numbering;
 
 pub type Name = Rc<str>;
 
+/// The class of the one object that stands for the loggers' diagnostic context.
+pub const MDC: &str = "MDC";
+
 /// A term's parts have lower numbers than it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(usize);
@@ -88,12 +91,16 @@ pub enum Node {
 pub enum Origin {
     /// `this`, the target or an argument.
     Input(Name),
+    /// `this` or the target, where the code may be static.
+    Optional(Name),
     /// What a location held before advice wrote it. The epoch counts the times that other code may have.
     Stored(Location, usize),
     /// What the method did in its nth run, counted from 0.
     Result(usize),
     Throws(usize),
     Thrown(usize),
+    /// Whether the transaction that began before the nth run fails to commit.
+    CommitFails(usize),
     /// The result of a call that has no effect, and always gives the same for the same operands.
     Pure {
         name: Name,
@@ -147,12 +154,15 @@ pub enum Slot {
     Entry(Term, Name),
     /// All that a library's object holds: a list's elements, a builder's text, an atomic's value.
     Contents(Name),
+    /// Whether advice has cleared a map or a set, so that an entry which is not written is absent.
+    Emptied,
 }
 
 impl Slot {
     pub fn descriptor(&self) -> Name {
         match self {
             Self::Length => "I".into(),
+            Self::Emptied => "Z".into(),
             Self::Field { of, .. }
             | Self::Element(_, of)
             | Self::Entry(_, of)
@@ -177,6 +187,14 @@ impl Slot {
 }
 
 impl Location {
+    /// For an entry, where it is noted that its map or set was cleared.
+    pub fn emptier(&self) -> Option<Self> {
+        matches!(self.slot, Slot::Entry(..)).then_some(Self {
+            object: self.object,
+            slot: Slot::Emptied,
+        })
+    }
+
     pub fn map(&self, mut change: impl FnMut(Term) -> Term) -> Self {
         Self {
             object: change(self.object),

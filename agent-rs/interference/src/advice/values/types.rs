@@ -6,7 +6,7 @@ use pickglass_classfile::{ClassFile, Instruction, MemberRef};
 use pickglass_program::{ClassIndex, MethodId, Program, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Location, Node, Origin, Slot, Term, Terms};
+use super::{Location, MDC, Node, Origin, Slot, Term, Terms};
 
 pub const OBJECT: &str = "Ljava/lang/Object;";
 pub const STRING: &str = "Ljava/lang/String;";
@@ -106,6 +106,8 @@ struct Usage {
     is_written: bool,
     /// Whether it is ever given anything but an object made on the spot.
     is_shared: bool,
+    /// Whether a `toString` or a `getMessage` of the project may read it.
+    is_shown: bool,
 }
 
 /// By class and name.
@@ -254,8 +256,44 @@ impl<'p> Types<'p> {
                 let is_shared = self.usage_of(&holder.slot).is_some_and(|it| it.is_shared);
                 [is_shared || self.outside_access(holder, terms)[0]; 2]
             }
-            _ => [true; 2],
+            _ => [
+                true,
+                !matches!(&terms[location.object], Node::Constant { class, .. } if &**class == MDC),
+            ],
         }
+    }
+
+    /// Whether the project's own `toString` or `getMessage`, of any object, may read a location.
+    pub fn may_be_shown(&self, location: &Location, terms: &Terms) -> bool {
+        match (self.usage_of(&location.slot), terms.origin(location.object)) {
+            (Some(it), _) => it.is_shown,
+            (None, Some(Origin::Stored(holder, _))) => self.may_be_shown(holder, terms),
+            _ => false,
+        }
+    }
+
+    /// The methods that making a string may run. A call stands for every method of its name.
+    fn showing(&self) -> FxHashSet<MethodId> {
+        let program = self.program;
+        let mut by_name: FxHashMap<&str, Vec<MethodId>> = FxHashMap::default();
+        for id in program.methods() {
+            by_name.entry(program[id].info.name()).or_default().push(id);
+        }
+        let mut waiting = vec!["toString", "getMessage", "getLocalizedMessage"];
+        let mut found = FxHashSet::default();
+        while let Some(name) = waiting.pop() {
+            for id in by_name.remove(name).unwrap_or_default() {
+                found.insert(id);
+                let instructions = program[id].code.iter().flat_map(|it| &it.instructions);
+                let callees = instructions.filter_map(|it| match *it {
+                    Instruction::Invoke { index, .. } => program[id].info.pool().member(index).ok(),
+                    _ => None,
+                });
+                let own = callees.filter(|it| program.class_named(it.owner).is_some());
+                waiting.extend(own.map(|it| it.name).filter(|it| *it != "<init>"));
+            }
+        }
+        found
     }
 
     fn usage_of(&self, slot: &Slot) -> Option<Usage> {
@@ -303,7 +341,7 @@ impl<'p> Types<'p> {
 
     fn find_usage(&self) -> Usages {
         let program = self.program;
-        let mut all = Usages::default();
+        let (mut all, showing) = (Usages::default(), self.showing());
         for id in program.methods() {
             let (method, is_inside) = (&program[id], self.is_advices(id));
             let member = |index| method.info.pool().member(index).ok();
@@ -324,6 +362,7 @@ impl<'p> Types<'p> {
                     usage.is_read_outside |= is_outside && !op.is_write();
                     usage.is_written_outside |= is_outside && op.is_write();
                     usage.is_written |= op.is_write();
+                    usage.is_shown |= !is_inside && !op.is_write() && showing.contains(&id);
                     usage.is_shared |= op.is_write() && !is_new;
                 }
                 is_new = match *instruction {
