@@ -45,10 +45,14 @@ pub fn assert_both_faults_found(project: &Project, output: &str, build: Finished
     let [shared] = report.list("/interference/joinPoints") else {
         panic!("only `place` has more than one advice");
     };
+    // Inside the transaction, the audit lists an order whose commit then fails. Outside, it does not.
     assert_eq!(
         (text(&shared["verdict"]), shared["advice"][2].is_object()),
-        ("commutes", true)
+        ("interferes", true)
     );
+    let witness = &shared["witness"];
+    assert_eq!(witness["conditions"]["the commit fails"], true, "{witness}");
+    assert!(text(&witness["subject"]).contains("Audit.entries"));
     assert!(
         project
             .read(&format!("{output}/interference.dot"))

@@ -41,6 +41,7 @@ pub enum Anchor<'p> {
         has_operands: bool,
     },
     Handler {
+        /// The author's first instruction. The weaver's, before it, may have the line of the `try`'s end.
         start: InstructionIndex,
         caught: &'p str,
     },
@@ -277,6 +278,7 @@ impl<'p> Finder<'_, 'p> {
             .filter(|it| it.handler == start)
             .find_map(|it| it.catch_type)?;
         let caught = reading.class.pool().class_name(caught).ok()?;
+        let start = reload.next();
         (reload > call.at && reading.loaded_slot(reload) == Some(slot) && is_own)
             .then_some(Anchor::Handler { start, caught })
     }
