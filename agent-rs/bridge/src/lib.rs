@@ -1,4 +1,4 @@
-//! The JNI library: the native methods of `dev.pickglass.Bridge`, `NativeCore`, `NativeTaint` and `NativeAdvice`.
+//! The JNI library: the native methods of `dev.pickglass.Bridge` and of each class whose name starts with `Native`.
 //!
 //! It only converts values and calls `commands`, and must decide nothing. Neither a panic nor a
 //! Java exception leaves it, and it makes no JNI call while the session is locked.
@@ -6,6 +6,7 @@
 #![expect(unsafe_code, reason = "exporting a symbol by name is unsafe")]
 
 mod advice;
+mod contracts;
 mod session;
 mod taint;
 mod values;

@@ -36,15 +36,16 @@ pub extern "system" fn Java_dev_pickglass_NativeCore_start<'local>(
     guarded(env, false, |env| {
         // Each panic is caught and put into words, so Rust's own report would only repeat it.
         std::panic::set_hook(Box::new(|_| ()));
-        let [java_home, java_version, class_path] = strings(env, &jvm)?
+        let [java_home, java_version, class_path, own_jar] = strings(env, &jvm)?
             .try_into()
-            .expect("the shim passes three values");
+            .expect("the shim passes four values");
         let launch = Launch {
             project: project.try_to_string(env)?.into(),
             properties: pairs(env, &properties)?,
             java_home,
             java_version,
             class_path,
+            own_jar: own_jar.into(),
             arguments: strings(env, &arguments)?,
         };
         let Some(session) = Session::start(&launch) else {

@@ -146,6 +146,11 @@ impl<'a> ClassFile<'a> {
     pub fn annotation_contents(&self) -> Result<Vec<String>> {
         annotations::contents(self.attributes(), &self.pool)
     }
+
+    /// The string that the annotation of this type gives an element.
+    pub fn annotation_text(&self, annotation: &str, element: &str) -> Result<Option<&str>> {
+        annotations::text(self.attributes(), &self.pool, annotation, element)
+    }
 }
 
 impl fmt::Debug for ClassFile<'_> {

@@ -67,6 +67,12 @@ macro_rules! member_accessors {
             self.member.access
         }
 
+        /// Where the access flags stand in the class file. The member's name, its descriptor and
+        /// the number of its attributes follow them.
+        pub fn access_offset(&self) -> usize {
+            self.member.attributes.offset - 4 * size_of::<u16>()
+        }
+
         pub fn name(&self) -> &str {
             self.member.checked_text(self.member.name)
         }

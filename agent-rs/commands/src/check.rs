@@ -1,15 +1,16 @@
-//! The `check` command: thresholds, the limit on what is unmeasured, and the list of matches.
+//! The `check` command: thresholds, the limit on what is unmeasured, the list of matches, and
+//! violated contracts.
 
 use std::path::Path;
 
 use pickglass_report::wire::{MutantStatus, Score};
-use pickglass_report::{Report, console};
+use pickglass_report::{Report, SourceTexts, console};
 
 use crate::command_line::Exit;
 use crate::matches::{Matches, require_advice};
 use crate::measurement::measure;
 use crate::settings::Limit;
-use crate::{Analysis, Message, Project, Settings, terminal};
+use crate::{Analysis, Message, Project, Settings, contracts, terminal};
 
 /// Decimal percentages are not exact in binary, and 57 of 100 must meet a threshold of 57.
 const TOLERANCE: f64 = 1e-9;
@@ -28,7 +29,8 @@ pub(crate) fn check(
     own_jar: &Path,
 ) -> Result<Exit, Message> {
     let listed = Matches::read(project)?;
-    if settings.thresholds.is_empty() && settings.max_unmeasured.is_none() && listed.is_none() {
+    let has_limits = !settings.thresholds.is_empty() || settings.max_unmeasured.is_some();
+    if !has_limits && listed.is_none() && !is_violated(project, settings) {
         terminal::show(
             "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
         );
@@ -64,7 +66,24 @@ pub(crate) fn check(
             None => Verdict::Met("all advice matches what is listed".to_owned()),
         }
     });
-    Ok(announce(thresholds.chain(unmeasured).chain(matches)))
+    // One that came after its test, or outside every test, has failed nothing yet.
+    let violations = console::violations(report, Message::error, &SourceTexts::new()).into_iter();
+    let violations = violations
+        .filter(|_| !settings.tolerates_violations)
+        .map(Verdict::Failed);
+    Ok(announce(
+        thresholds
+            .chain(unmeasured)
+            .chain(matches)
+            .chain(violations),
+    ))
+}
+
+fn is_violated(project: &Project, settings: &Settings) -> bool {
+    settings.runs(Analysis::Contracts)
+        && !settings.tolerates_violations
+        && contracts::folder(project).exists()
+        && pickglass_record::read(&project.records).is_ok_and(|run| !run.violations.is_empty())
 }
 
 /// Enforces the threshold on mutation alone, if there is one.
@@ -111,14 +130,9 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         .any(|it| it.name() == analysis)
         .then(Score::default);
     let Some(score) = report.summary.score(name).or(empty) else {
-        let available = Analysis::ALL
-            .iter()
-            .any(|known| known.name() == analysis && known.is_available());
-        let help = if available {
-            format!("run the tests with `{analysis}` among the `analyses`, or remove the threshold")
-        } else {
-            format!("this version does not have the analysis `{analysis}`: remove the threshold")
-        };
+        let help = format!(
+            "run the tests with `{analysis}` among the `analyses`, or remove the threshold"
+        );
         return Verdict::Failed(
             failed(format!("`{name}` has a threshold, but was not measured")).with_help(help),
         );
@@ -193,6 +207,9 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
                     format!(
                         "declare the order at {needed} more; report.html says under Interference why each is unknown"
                     )
+                }
+                "contracts.deployed" => {
+                    format!("deploy {needed} more; report.html lists them under Contracts")
                 }
                 "mutation.all" => {
                     format!("kill {needed} more; report.html lists them under Mutants")

@@ -7,7 +7,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use pickglass_report::Id;
 
 use crate::{
-    Message, Project, Settings, check, interference, matches, mutation, reporting, terminal,
+    Analysis, Message, Project, Settings, check, contracts, interference, matches, mutation,
+    reporting, terminal,
 };
 
 /// The process's exit code.
@@ -143,8 +144,8 @@ fn grammar() -> Command {
         .arg_required_else_help(true)
         .subcommand(command(
             "prepare",
-            "Check the settings, and remove the last run's records and reports",
-        ))
+            "Check the settings and the contracts, and remove the last run's records and reports",
+        ).arg(switch("uncompiled", "Do not check contracts against the classes, which are still to be compiled")))
         .subcommand(command(
             "report",
             "Print the summary, and write report.html and report.json",
@@ -184,7 +185,7 @@ fn grammar() -> Command {
             "Between prepare and report, run the tests with\n  \
              --enable-native-access=ALL-UNNAMED -javaagent:pickglass.jar=project.toml\n\n\
              To override a setting, put -Dpickglass.KEY=VALUE before -jar.\n\n\
-             Exit codes: 0 done, 1 a threshold failed, 2 wrong usage or input, 3 tests fail before any mutation, 70 our own fault.",
+             Exit codes: 0 done, 1 a threshold or a contract failed, 2 wrong usage or input, 3 tests fail before any mutation, 70 our own fault.",
         )
 }
 
@@ -249,7 +250,7 @@ fn run(
     }
     let settings = settings?;
     match command {
-        "prepare" => prepare(&project),
+        "prepare" => prepare(&project, &settings, own_jar, options.get_flag("uncompiled")),
         "report" => reporting::report(&project, &settings, own_jar),
         "check" => check::check(&project, &settings, own_jar),
         "matches" => matches::refresh(&project, &settings, own_jar),
@@ -264,11 +265,26 @@ fn run(
     }
 }
 
-fn prepare(project: &Project) -> Result<Exit, Message> {
+fn prepare(
+    project: &Project,
+    settings: &Settings,
+    own_jar: &Path,
+    is_uncompiled: bool,
+) -> Result<Exit, Message> {
     for folder in &project.records {
         pickglass_record::discard(folder).map_err(|error| Message::error(error.to_string()))?;
     }
-    Ok(Exit::Done)
+    let checked = match settings.runs(Analysis::Contracts) {
+        true => contracts::prepare(project, settings, own_jar, is_uncompiled),
+        false => Ok(()),
+    };
+    Ok(checked.map_or_else(
+        |errors| {
+            errors.iter().for_each(terminal::tell);
+            Exit::WrongInput
+        },
+        |()| Exit::Done,
+    ))
 }
 
 #[cfg(test)]

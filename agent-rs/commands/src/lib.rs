@@ -8,6 +8,7 @@
 pub mod agent;
 mod check;
 mod command_line;
+mod contracts;
 mod document;
 mod empty_run;
 mod interference;

@@ -44,7 +44,7 @@ pub enum Tool {
     Gradle,
 }
 
-/// How the build compiles and runs the tests, which only `mutate` needs to know.
+/// How the build compiles and runs the tests, which only `mutate` needs to know in full.
 #[derive(Clone, Debug, Default)]
 pub struct Build {
     pub java: Option<PathBuf>,

@@ -38,7 +38,6 @@ pub(crate) fn report_then(
     own_jar: &Path,
     then: impl FnOnce(&Report, &SourceTexts, &str) -> Result<Exit, Message>,
 ) -> Result<Exit, Message> {
-    settings.unavailable().iter().for_each(terminal::tell);
     let Some(measurement) = measure(project, settings, own_jar)? else {
         terminal::tell(&Message::note(format!(
             "{} has no main classes, so Pickglass has nothing to measure",

@@ -63,6 +63,16 @@ impl<'a> Sources<'a> {
         known.entry(format!("/{path}")).or_insert_with(read);
     }
 
+    /// As [`Self::add`], for a text that is at hand.
+    pub(crate) fn remember(&self, path: &str, text: &str) {
+        let mut known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        let source = Source {
+            path: path.to_owned(),
+            text: text.to_owned(),
+        };
+        known.insert(format!("/{path}"), Some(Arc::new(source)));
+    }
+
     /// The path of a source in places. One that was not found keeps its name.
     pub(crate) fn path(&self, name: &str) -> String {
         self.get(name)
@@ -133,17 +143,21 @@ impl<'a> Sources<'a> {
         files
     }
 
-    fn read(&self, path: &Path) -> Option<Source> {
+    pub(crate) fn read(&self, path: &Path) -> Option<Source> {
         let bytes = std::fs::read(path).ok()?;
         let encoding = self.project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
         let (text, ..) = encoding.decode(&bytes);
-        // JLS 3.4: CR, LF and CR LF each end one line.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = unify_line_ends(&text);
         Some(Source {
             path: paths::relative(&self.project.root, path),
             text,
         })
     }
+}
+
+/// JLS 3.4: CR, LF and CR LF each end one line.
+pub(crate) fn unify_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The name after `package`, which only comments and Kotlin's file annotations can precede.

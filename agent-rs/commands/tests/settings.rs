@@ -157,12 +157,12 @@ fn the_documented_sample_is_accepted_however_it_is_saved() {
         .next()
         .unwrap();
     assert!(sample.contains("[[ignore]]"));
-    let reserved = "analyses = ['state', 'advice', 'interference', 'contracts', 'lines', 'dataflow']\n\
+    let spelled_out = "analyses = ['state', 'advice', 'interference', 'contracts', 'lines', 'dataflow']\n\
         [check]\nstate = { all = 70 }\nmutation = { all = 60 }\n[mutation]\noperators = ['java', 'PWIW']\nshard = '1/4'";
     for text in [
         sample,
         &format!("\u{feff}{}", sample.replace('\n', "\r\n")),
-        reserved,
+        spelled_out,
         "",
     ] {
         assert_eq!(
@@ -171,7 +171,14 @@ fn the_documented_sample_is_accepted_however_it_is_saved() {
                     .settings(&[])
                     .unwrap()
             ),
-            ["lines", "dataflow", "state", "advice", "interference"]
+            [
+                "lines",
+                "dataflow",
+                "state",
+                "advice",
+                "interference",
+                "contracts"
+            ]
         );
     }
 }
@@ -204,7 +211,7 @@ fn nearer_files_override_and_properties_override_them() {
                 .settings(&[("analyses", "contracts, DataFlow")])
                 .unwrap()
         ),
-        ["dataflow"]
+        ["dataflow", "contracts"]
     );
 }
 

@@ -28,6 +28,7 @@ impl Op {
             Op::GetField(field) => StackEffect::of_field(FieldOp::GetField, &field.descriptor),
             Op::PutField(field) => StackEffect::of_field(FieldOp::PutField, &field.descriptor),
             Op::InvokeStatic(method) => StackEffect::of_call(InvokeKind::Static, method.descriptor),
+            Op::InvokeHandle(descriptor) => StackEffect::of_call(InvokeKind::Virtual, descriptor),
         }
     }
 }
@@ -119,6 +120,13 @@ impl<'a, 'class, 'plan> Lowering<'a, 'class, 'plan> {
             Op::Stack(shuffle) => (Instruction::Stack(shuffle), effect()?),
             Op::GetField(ref field) => (self.field(FieldOp::GetField, field)?, effect()?),
             Op::PutField(ref field) => (self.field(FieldOp::PutField, field)?, effect()?),
+            Op::InvokeHandle(ref descriptor) => {
+                let index =
+                    self.pool
+                        .method("java/lang/invoke/MethodHandle", "invoke", descriptor)?;
+                let kind = InvokeKind::Virtual;
+                (Instruction::Invoke { kind, index }, effect()?)
+            }
             Op::InvokeStatic(method) => {
                 let methods = &mut self.references.methods;
                 let known = methods.iter().find(|known| std::ptr::eq(known.0, method));

@@ -92,6 +92,8 @@ pub enum Op {
     GetField(Arc<FieldRef>),
     PutField(Arc<FieldRef>),
     InvokeStatic(&'static StaticMethod),
+    /// `MethodHandle.invoke`, with this descriptor.
+    InvokeHandle(Arc<str>),
     /// Any instruction, with the class's own pool indices. Only an [alternative] may hold one.
     ///
     /// [alternative]: MethodPlan::alternative

@@ -29,6 +29,9 @@ pub mod kind {
     pub const BYSTANDER: u8 = 9;
     pub const CHAIN: u8 = 10;
     pub const CROSSING: u8 = 11;
+    pub const CONTRACT_FILE: u8 = 12;
+    pub const OBSERVATION: u8 = 13;
+    pub const VIOLATION: u8 = 14;
 }
 
 const LENGTH_AND_KIND: usize = 5;

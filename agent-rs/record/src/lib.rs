@@ -4,6 +4,7 @@
 //! inside of a class file. A hit is a [`Point`] in the recorded bytes, so that a later release can
 //! read it whatever its own probes look like.
 
+mod contracts;
 mod crossing;
 mod error;
 mod folder;
@@ -15,6 +16,7 @@ mod run;
 mod unprobed;
 mod writer;
 
+pub use contracts::{ContractFile, Observation, Spot, SpotKind, Traced, Violation};
 pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
 pub use folder::{discard, discard_reported, mark_reported, read};

@@ -30,7 +30,16 @@ pub fn merge(mut records: Vec<Run>) -> Run {
         run.jvms.extend(record.jvms);
         run.bystanders.extend(record.bystanders);
         run.chains.extend(record.chains);
+        run.contract_files.extend(record.contract_files);
+        run.observations.extend(record.observations);
+        run.violations.extend(record.violations);
     }
+    make_set(&mut run.contract_files);
+    make_set(&mut run.observations);
+    // Each test's stay in the order in which they came.
+    run.violations.sort_by(|a, b| a.test.cmp(&b.test));
+    let mut known = std::collections::BTreeSet::new();
+    run.violations.retain(|it| known.insert(it.clone()));
     make_set(&mut run.bystanders);
     make_set(&mut run.chains);
     make_set(&mut run.unmeasured);

@@ -117,6 +117,18 @@ impl Reader {
                 .run
                 .unmeasured
                 .push(postcard::from_bytes(payload).ok()?),
+            kind::CONTRACT_FILE => self
+                .run
+                .contract_files
+                .push(postcard::from_bytes(payload).ok()?),
+            kind::OBSERVATION => self
+                .run
+                .observations
+                .push(postcard::from_bytes(payload).ok()?),
+            kind::VIOLATION => self
+                .run
+                .violations
+                .push(postcard::from_bytes(payload).ok()?),
             kind::FINISHED => self.jvm.ending = Ending::Finished,
             _ => {}
         }

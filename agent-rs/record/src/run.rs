@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Chain, Crossing, Point, PointId};
+use crate::{Chain, ContractFile, Crossing, Observation, Point, PointId, Violation};
 
 /// The records of any number of JVMs, merged. Every list is sorted, so neither the names nor the
 /// order of the files matter.
@@ -23,6 +23,9 @@ pub struct Run {
     pub tests: Vec<Test>,
     pub containers: Vec<Container>,
     pub unmeasured: Vec<Unmeasured>,
+    pub contract_files: Vec<ContractFile>,
+    pub observations: Vec<Observation>,
+    pub violations: Vec<Violation>,
     pub jvms: Vec<Jvm>,
 }
 
@@ -108,7 +111,7 @@ pub enum ContainerKind {
 /// A class or method that an analysis could not probe.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Unmeasured {
-    /// As in the `analyses` setting: `lines`, `dataflow`, `state` or `advice`.
+    /// As in the `analyses` setting: `lines`, `dataflow`, `state`, `advice` or `contracts`.
     pub analysis: String,
     /// The internal name, such as `kettle/Kettle`.
     pub class: String,

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use crate::format::{self, EXTENSION, FORMAT, MAGIC, kind};
 use crate::{
-    Assertion, AssertionId, Chain, ClassId, Container, Crossing, CrossingId, Error, Jvm, Point,
-    PointId, Test, Unmeasured,
+    Assertion, AssertionId, Chain, ClassId, Container, ContractFile, Crossing, CrossingId, Error,
+    Jvm, Observation, Point, PointId, Test, Unmeasured, Violation,
 };
 
 /// One JVM's record. Frames gather in memory until [`flush`](Self::flush), which hands them to the
@@ -117,6 +117,18 @@ impl Writer {
 
     pub fn unmeasured(&mut self, unmeasured: &Unmeasured) {
         self.frame(kind::UNMEASURED, unmeasured);
+    }
+
+    pub fn contract_file(&mut self, file: &ContractFile) {
+        self.frame(kind::CONTRACT_FILE, file);
+    }
+
+    pub fn observation(&mut self, observation: &Observation) {
+        self.frame(kind::OBSERVATION, observation);
+    }
+
+    pub fn violation(&mut self, violation: &Violation) {
+        self.frame(kind::VIOLATION, violation);
     }
 
     /// Notes that the JVM is shutting down in order.

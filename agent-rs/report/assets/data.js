@@ -33,7 +33,7 @@
  *
  * @typedef {object} Overview
  * @property {string} module
- * @property {{advice?: Scores, dataflow?: Scores, interference?: Scores, lines?: Scores, mutation?: Scores, state?: Scores, unmeasured: Score}} summary
+ * @property {{advice?: Scores, contracts?: Scores, dataflow?: Scores, interference?: Scores, lines?: Scores, mutation?: Scores, state?: Scores, unmeasured: Score}} summary
  * @property {number} cutShort
  * @property {number} testCount
  * @property {{kind: string, name: string}[]} containers Numbered after the tests.
@@ -47,6 +47,7 @@
  * @property {StateOverview} [state]
  * @property {AdviceOverview} [advice]
  * @property {Group[]} [interference]
+ * @property {{contracts: Contract[], violations: Violation[]}} [contracts]
  * @property {MutationOverview} [mutation]
  */
 

@@ -14,6 +14,9 @@ const VIEWS = [
   ["advice", adviceView],
   ["interference", interferenceView],
   ["order", orderView],
+  ["contracts", contractsView],
+  ["contract", contractView],
+  ["violation", violationView],
   ["mutants", mutantsView],
   ["tests", testsView],
   ["idle-tests", idleTestsView],
@@ -25,7 +28,7 @@ const VIEWS = [
 ];
 
 /** The tab under which a view with no tab of its own belongs. */
-const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["order", "interference"], ["source", "files"], ["test", "tests"], ["idle-tests", "tests"], ["strained-tests", "tests"]]);
+const PARENT_TABS = new Map([["class", "classes"], ["variable", "variables"], ["order", "interference"], ["contract", "contracts"], ["violation", "contracts"], ["source", "files"], ["test", "tests"], ["idle-tests", "tests"], ["strained-tests", "tests"]]);
 
 function currentRoute() {
   return new URLSearchParams(location.hash.slice(1));
@@ -53,7 +56,7 @@ function showRoute() {
 
 function addTabs() {
   const ignored = Object.values(ignoredItems()).reduce((sum, items) => sum + items.length, 0);
-  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), ...(allGroups.length > 0 ? ["Interference"] : []), ...(overview.mutation ? ["Mutants"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
+  const titles = ["Overview", ...(overview.summary.dataflow ? ["Classes", "Variables"] : []), ...(overview.state ? ["Outputs"] : []), ...(overview.advice ? ["Advice"] : []), ...(allGroups.length > 0 ? ["Interference"] : []), ...(overview.contracts ? ["Contracts"] : []), ...(overview.mutation ? ["Mutants"] : []), "Files", "Tests", "Unmeasured", "Ignored"];
   for (const title of titles) {
     const count = { Unmeasured: overview.unmeasured.length, Ignored: ignored }[title];
     const view = title.toLowerCase();

@@ -51,7 +51,7 @@ function firstOutputs(state) {
 }
 
 function overviewView() {
-  const { advice, dataflow, interference, lines, mutation, state, unmeasured } = overview.summary;
+  const { advice, contracts, dataflow, interference, lines, mutation, state, unmeasured } = overview.summary;
   const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
   const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
   const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
@@ -68,9 +68,11 @@ function overviewView() {
       state && [scoreCard("All outputs", state.all, "state"), scoreCard("Executed outputs", state.executed, "state")],
       advice && scoreCard("Advice at join points", advice.all, "advice"),
       interference && allGroups.length > 0 && scoreCard("Shared join points", interference.all, "interference"),
+      contracts && scoreCard("Contracts", contracts.all, "contracts"),
       mutation && scoreCard("Mutants", mutation.all, "mutation"),
       lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
     ),
+    ...contractFaults(),
     ...adviceFaults(),
     ...undeclaredInterference(),
     ...(overview.state ? firstOutputs(overview.state) : []),

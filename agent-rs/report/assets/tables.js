@@ -111,6 +111,7 @@ function ignoredItems() {
     applications: allApplications.filter((it) => it.ignored !== null),
     unmatched: adviceData.unmatched.filter((it) => it.ignored !== null),
     orders: allGroups.flatMap((it) => it.joinPoints).filter((it) => it.ignored !== null),
+    contractItems: allContractItems.filter((it) => it.ignored !== null),
     mutants: allMutants.filter((it) => it.ignored !== null),
     files: overview.files.filter((file) => file.ignored),
     unmeasured: overview.unmeasured.filter((item) => item.ignored),
@@ -129,7 +130,7 @@ function tableSection(title, rows, table) {
 }
 
 function ignoredView() {
-  const { pairs, outputs, applications, unmatched, orders, mutants, files, unmeasured } = ignoredItems();
+  const { pairs, outputs, applications, unmatched, orders, contractItems, mutants, files, unmeasured } = ignoredItems();
   return [
     element("h1", {}, "Ignored"),
     element("p", { class: "lead" }, "To leave an item out of the scores, give its id and a reason under [[ignore]] in pickglass.toml."),
@@ -138,6 +139,7 @@ function ignoredView() {
     ...tableSection("Advice at join points", applications, applicationTable),
     ...tableSection("Advice that matches nothing", unmatched, unmatchedTable),
     ...tableSection("Shared join points", orders, sharedJoinPointTable),
+    ...tableSection("Items of contracts", contractItems, contractItemTable),
     ...tableSection("Mutants", mutants, mutantTable),
     ...tableSection("Files", files, fileTable),
     ...tableSection("Unmeasured items", unmeasured, unmeasuredTable),
@@ -168,6 +170,9 @@ function searchView(query) {
     ...tableSection("Advice at join points", allApplications.filter((it) => isId(it.id) || matches(it.advice) || matches(it.joinPoint)), applicationTable),
     ...tableSection("Advice that matches nothing", adviceData.unmatched.filter((it) => matches(it.advice)), unmatchedTable),
     ...tableSection("Interference", allGroups.filter((it) => isId(it.id) || [...it.advice, ...it.joinPoints].some(matches)), groupTable),
+    ...tableSection("Contracts", allContracts.filter(matches), contractTable),
+    ...tableSection("Items of contracts", allContractItems.filter((it) => isId(it.id)), contractItemTable),
+    ...tableSection("Violations", allViolations.filter((it) => isId(it.id) || holds(it.contract)), violationTable),
     ...tableSection("Mutants", allMutants.filter((it) => isId(it.id) || holds(it.operator)), mutantTable),
     ...tableSection("Files", measuredFiles.filter(matches), fileTable),
     ...tableSection("Unmeasured", overview.unmeasured.filter((item) => matches({ name: `${item.class}.${item.member ?? ""}`, id: item.id })), unmeasuredTable),

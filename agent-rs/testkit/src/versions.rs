@@ -40,6 +40,7 @@ pub const SPRING_BOOTS: [&str; 2] = ["4.2.0", "3.5.16"];
 pub const SPRING_RETRY: &str = "org.springframework.retry:spring-retry:2.0.13";
 /// Runs TestNG's tests on the JUnit Platform.
 pub const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.1.0";
+pub const PLANTUML: &str = "net.sourceforge.plantuml:plantuml-mit:1.2026.10";
 pub const TRUTH: &str = "com.google.truth:truth:1.4.5";
 
 pub const MAVEN_DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";

@@ -3,6 +3,7 @@
 //! It must not know about settings, scope or analyses, and never reads a class file.
 
 mod builder;
+mod javac;
 mod jvm;
 mod matching;
 mod runner;
@@ -10,6 +11,7 @@ mod warm;
 mod weaving;
 
 pub use builder::{Builder, Scope, Table};
+pub use javac::{Javac, Refusal};
 pub use jvm::{Error, Jvm};
 pub use matching::Matched;
 pub use runner::{Ending, Failure, Harvest, Limits, Outcome, Request, Runner};

@@ -1,4 +1,4 @@
-//! `cargo xtask dist`: the jar and both plugins as a Maven repository.
+//! `cargo xtask dist`: the jars and both plugins as a Maven repository.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,6 +48,12 @@ pub fn dist(workspace: &Workspace) -> Result<Vec<Published>> {
             packaging: "pom",
             jar: None,
             dependency: Some("pickglass-gradle-plugin"),
+        },
+        Artifact {
+            name: "pickglass-api",
+            packaging: "jar",
+            jar: Some(jar::build_api(workspace)?),
+            dependency: None,
         },
         Artifact {
             name: "pickglass",

@@ -16,8 +16,9 @@ use crate::freshness::{files_under, refresh};
 use crate::process::run;
 use crate::workspace::{VERSION, Workspace};
 
-/// Brings the jar up to date and returns its path.
+/// Brings the jar up to date, with `pickglass-api.jar` beside it, and returns its path.
 pub fn build(workspace: &Workspace) -> Result<PathBuf> {
+    build_api(workspace)?;
     let library = build_native_library(workspace)?;
     let shim = workspace.root.join("jvm-shim");
     let jar = workspace.dist().join("pickglass.jar");
@@ -32,6 +33,23 @@ pub fn build(workspace: &Workspace) -> Result<PathBuf> {
         fs::copy(&library, native.join(name))?;
         let made = scratch.join("pickglass.jar");
         write_jar(&manifest(&shim)?, &contents, &made)?;
+        Ok(made)
+    })?;
+    Ok(jar)
+}
+
+/// As [`build`], for `pickglass-api.jar`.
+pub fn build_api(workspace: &Workspace) -> Result<PathBuf> {
+    let sources = workspace.root.join("api/src/main/java");
+    let jar = workspace.dist().join("pickglass-api.jar");
+    let inputs = [sources.clone(), workspace.root.join(file!())];
+    refresh(workspace, &jar, &inputs, |scratch| {
+        let (contents, made) = (scratch.join("contents"), scratch.join("pickglass-api.jar"));
+        run(javac(&sources, &contents)?.args(["--release", "8", "-Xlint:-options"]))?;
+        let manifest = format!(
+            "Manifest-Version: 1.0\nAutomatic-Module-Name: dev.pickglass.api\nImplementation-Version: {VERSION}\n"
+        );
+        write_jar(&manifest, &contents, &made)?;
         Ok(made)
     })?;
     Ok(jar)

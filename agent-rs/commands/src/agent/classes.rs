@@ -1,6 +1,9 @@
 //! Gathers the plans for a class as it loads, has them emitted, and records what was left out.
 
+use std::sync::Arc;
+
 use pickglass_classfile::{ClassFile, MethodIndex};
+use pickglass_contracts::Bundle;
 use pickglass_dataflow::{LoaderId, Role, Tracker};
 use pickglass_instrument::{ClassPlan, NewField, Op, Rewritten, runtime};
 use pickglass_lines::Probes;
@@ -36,6 +39,7 @@ pub struct Classes {
     /// Why classes can get no shadow fields, if they cannot.
     pub shadow_obstacle: Option<String>,
     analyses: Vec<Analysis>,
+    contracts: Option<Arc<Bundle>>,
     /// The classes in the record, by content. A digest spares keeping a second copy of each.
     stored: FxHashMap<u128, ClassId>,
     /// The fields that each rewritten class got when it was loaded.
@@ -68,7 +72,13 @@ pub fn name_of(bytes: &[u8]) -> Option<String> {
 }
 
 impl Classes {
-    pub fn new(mut analyses: Vec<Analysis>, models: Vec<Model>, watches_beans: bool) -> Self {
+    pub fn new(
+        mut analyses: Vec<Analysis>,
+        models: Vec<Model>,
+        watches_beans: bool,
+        contracts: Option<Arc<Bundle>>,
+    ) -> Self {
+        analyses.retain(|it| *it != Analysis::Contracts || contracts.is_some());
         // The last plan is the first to be dropped from a method that is too large.
         analyses.sort_by_key(|analysis| *analysis == Analysis::State);
         Self {
@@ -79,6 +89,7 @@ impl Classes {
             watches_beans,
             shadow_obstacle: Some("it was loaded while Pickglass was starting".to_owned()),
             analyses,
+            contracts,
             stored: FxHashMap::default(),
             added_fields: FxHashMap::default(),
             seen: FxHashSet::default(),
@@ -164,6 +175,16 @@ impl Classes {
         };
         let mut untainted = Vec::new();
         if let Some(role) = role {
+            match self.contracts.as_ref().map(|it| it.plan(&class)) {
+                Some(Ok((plan, lost))) => {
+                    plans.push(plan);
+                    lost.iter().for_each(|text| warn(text));
+                }
+                Some(Err(error)) => {
+                    omissions.push(Omission::of_class(Some(pickglass_contracts::PLAN), error))
+                }
+                None => {}
+            }
             plans.push(self.plan_initializer(&class));
             for analysis in self.analyses.clone() {
                 let loaders = definition.loaders;

@@ -56,6 +56,10 @@ const fn entry(
     }
 }
 
+/// The number of the hook, in any framework, at which a violated contract can still fail its test.
+/// Where a method has two hooks, this one comes first.
+const VERDICT: i32 = -1;
+
 /// As in `PickglassPlatform.java`.
 mod platform {
     pub const STARTED: i32 = 0;
@@ -87,7 +91,11 @@ const JUPITER_METHOD: &[Hook] = &[entry(
     platform::PREPARING,
 )];
 
+/// Every engine that is built on the Platform's tree of nodes, as Jupiter is, has one for each node.
+const PLATFORM_COLLECTOR: &[Hook] = &[entry("toTestExecutionResult", "()", &[0], VERDICT)];
+
 const JUNIT_4_NOTIFIER: &[Hook] = &[
+    entry("fireTestFinished", "(L", &[0, 1], VERDICT),
     entry("fireTestStarted", "(L", &[1], EventKind::TestStarted as i32),
     entry("fireTestFailure", "(L", &[1], EventKind::TestFailed as i32),
     entry(
@@ -105,17 +113,27 @@ const JUNIT_4_NOTIFIER: &[Hook] = &[
     entry("fireTestIgnored", "(L", &[1], EventKind::TestSkipped as i32),
 ];
 /// The notifier hears of classes only from 4.13 on.
-const JUNIT_4_RUNNER: &[Hook] = &[Hook {
-    on_exit: Some(EventKind::ContainerFinished as i32),
-    ..entry(
-        "run",
-        "(Lorg/junit/runner/notification/RunNotifier;)",
-        &[0],
-        EventKind::ContainerStarted as i32,
-    )
-}];
+const JUNIT_4_RUNNER: &[Hook] = &[
+    Hook {
+        method: "run",
+        parameters: "(Lorg/junit/runner/notification/RunNotifier;)",
+        slots: &[1, 0],
+        on_entry: None,
+        on_exit: Some(VERDICT),
+    },
+    Hook {
+        on_exit: Some(EventKind::ContainerFinished as i32),
+        ..entry(
+            "run",
+            "(Lorg/junit/runner/notification/RunNotifier;)",
+            &[0],
+            EventKind::ContainerStarted as i32,
+        )
+    },
+];
 
 const JUNIT_3_RESULT: &[Hook] = &[
+    entry("endTest", "(L", &[0, 1], VERDICT),
     entry("startTest", "(L", &[1], EventKind::TestStarted as i32),
     entry("addError", "(L", &[1, 2], EventKind::TestFailed as i32),
     entry("addFailure", "(L", &[1, 2], EventKind::TestFailed as i32),
@@ -138,6 +156,19 @@ const TESTNG_WORKER: &[Hook] = &[
     },
 ];
 const TESTNG_INVOKER: &[Hook] = &[
+    // Which of these two comes first depends on the version.
+    entry(
+        "runTestResultListener",
+        "(Lorg/testng/ITestResult;)",
+        &[1],
+        VERDICT,
+    ),
+    entry(
+        "collectResults",
+        "(Lorg/testng/ITestNGMethod;Lorg/testng/ITestResult;)",
+        &[2],
+        VERDICT,
+    ),
     entry(
         "runTestResultListener",
         "(Lorg/testng/ITestResult;)",
@@ -164,6 +195,9 @@ fn framework_hooks(class: &str) -> Option<(Framework, &'static [Hook])> {
         }
         "org/junit/jupiter/engine/descriptor/TestMethodTestDescriptor" => {
             (Framework::Platform, JUPITER_METHOD)
+        }
+        "org/junit/platform/engine/support/hierarchical/ThrowableCollector" => {
+            (Framework::Platform, PLATFORM_COLLECTOR)
         }
         "org/junit/runner/notification/RunNotifier" => (Framework::Junit4, JUNIT_4_NOTIFIER),
         "org/junit/runners/ParentRunner" | "org/junit/internal/runners/JUnit38ClassRunner" => {

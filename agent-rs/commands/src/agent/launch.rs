@@ -28,6 +28,8 @@ pub struct Launch {
     pub java_home: String,
     pub java_version: String,
     pub class_path: String,
+    /// pickglass.jar.
+    pub own_jar: PathBuf,
     /// The JVM's options, each with its value in the same string.
     pub arguments: Vec<String>,
 }

@@ -6,6 +6,7 @@
 mod advice;
 mod attribution;
 mod classes;
+mod contracts;
 mod events;
 mod hooks;
 mod launch;
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 pub use advice::{Advice, SPARE_SLOT};
+pub use contracts::Contracts;
 pub use events::{Event, EventKind, Framework};
 pub use launch::Launch;
 pub use pickglass_dataflow::{Link, LoaderId, Shadow};
@@ -29,6 +31,7 @@ use crate::{Analysis, Membership, Message, Project, Scope, Settings};
 use advice::AdviceHits;
 use attribution::Attribution;
 use classes::{Classes, Definition};
+use contracts::Monitoring;
 use tables::Tables;
 pub use taint::Taint;
 use taint_hits::{TaintHits, TaintTables};
@@ -43,6 +46,7 @@ pub struct Session {
     follows_advice: bool,
     /// `None` unless state coverage runs.
     taint: Option<Arc<TaintTables>>,
+    contracts: Monitoring,
     state: Mutex<State>,
 }
 
@@ -72,6 +76,7 @@ impl Session {
             return Ok(None);
         }
         let scope = Scope::open(&project, &settings)?;
+        let contracts = Monitoring::open(&project, &settings, &scope, launch);
         let chosen = Analysis::ALL.into_iter().filter(|it| settings.runs(*it));
         let mut analyses: Vec<_> = chosen.map(Analysis::probes).collect();
         analyses.dedup();
@@ -95,16 +100,20 @@ impl Session {
                 .collect(),
         );
         let folder = &project.records[0];
-        let record = pickglass_record::discard_reported(folder)
+        let mut record = pickglass_record::discard_reported(folder)
             .and_then(|()| Writer::create(folder, &jvm))
             .map_err(|error| Message::warning(format!("Pickglass {error}")))?;
+        let diagrams = contracts.bundle.iter().flat_map(|it| &it.files);
+        diagrams.for_each(|it| record.contract_file(it));
+        let classes = Classes::new(analyses, models, has_spring, contracts.bundle.clone());
         Ok(Some(Self {
             scope,
+            contracts,
             needs_shadows: settings.runs(Analysis::Dataflow) || taint.is_some(),
             follows_advice,
             taint: taint.clone(),
             state: Mutex::new(State {
-                classes: Classes::new(analyses, models, has_spring),
+                classes,
                 tables,
                 taint: taint.map(TaintHits::new),
                 advice,
@@ -127,6 +136,10 @@ impl Session {
 
     pub fn advice(&self) -> Advice<'_> {
         Advice(self)
+    }
+
+    pub fn contracts(&self) -> Contracts<'_> {
+        Contracts(self)
     }
 
     /// Whether the JDK's reflection must be patched.

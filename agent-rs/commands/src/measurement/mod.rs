@@ -3,6 +3,7 @@
 mod advice;
 mod aspects;
 mod classes;
+mod contracts;
 mod gaps;
 mod interference;
 mod sections;
@@ -82,6 +83,10 @@ pub(crate) fn measure<'a>(
         if analysis.probes() == Analysis::Advice && (surroundings.is_none() || is_reported) {
             continue;
         }
+        if analysis == Analysis::Contracts && run.contract_files.is_empty() {
+            warnings.extend(contracts::idle_launch(project, [&sources, &test_sources]));
+            continue;
+        }
         for (class, reason) in &unreadable {
             draft.add_gap(gaps.of_class(analysis.name(), class, reason));
         }
@@ -107,7 +112,9 @@ pub(crate) fn measure<'a>(
                     advice::add(&mut draft, &run, &files, surroundings, &places, wanted);
                 }
             }
-            _ => unreachable!("only available analyses run"),
+            Analysis::Contracts => {
+                draft.set_contracts(contracts::section(&run, &project.module, &test_sources)?)
+            }
         }
     }
 

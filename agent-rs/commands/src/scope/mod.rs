@@ -15,8 +15,14 @@ use crate::{Message, Project, Settings};
 /// Packages that no `include` reaches, since the probes themselves run on them.
 const PLATFORM_PACKAGES: &[&str] = &["java/", "jdk/", "sun/", "com/sun/proxy/", "dev/pickglass/"];
 
-/// What marks the names of the subclasses that mocking and proxy libraries make at run time.
-const GENERATED_MARKS: &[&str] = &["$$", "$MockitoMock$", "$ByteBuddy$", "$HibernateProxy"];
+/// What marks the names of the classes that mocking and proxy libraries, and we, make at run time.
+const GENERATED_MARKS: &[&str] = &[
+    "$$",
+    "$MockitoMock$",
+    "$ByteBuddy$",
+    "$HibernateProxy",
+    pickglass_contracts::SCRIPT_NAME,
+];
 
 /// What Pickglass does with a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

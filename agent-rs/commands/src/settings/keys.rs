@@ -15,6 +15,7 @@ const TOP_KEYS: &[&str] = &[
     "check",
     "state",
     "interference",
+    "contracts",
     "mutation",
     "ignore",
 ];
@@ -36,7 +37,12 @@ const SCORES: &[(&str, &[&str])] = &[
     ("state", &["all", "executed"]),
     ("advice", &["all", "branches", "matched", "unbypassed"]),
     ("interference", &["all", "decided"]),
-    ("contracts", &["all"]),
+    (
+        "contracts",
+        &[
+            "all", "messages", "operands", "strings", "values", "deployed",
+        ],
+    ),
     ("mutation", &["all"]),
 ];
 
@@ -52,6 +58,7 @@ impl Settings {
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
                 "interference" => self.apply_interference(entry)?,
+                "contracts" => self.apply_contracts(entry)?,
                 "mutation" => self.mutation.apply(entry, inherited)?,
                 "ignore" => self.apply_ignores(entry, inherited)?,
                 key if key == "max-unmeasured"
@@ -82,6 +89,24 @@ impl Settings {
                     ));
                 }
                 _ => return Err(unknown_in_table(entry, &["max-states", "shortcuts"])),
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_contracts(&mut self, table: &Entry) -> Result<(), Message> {
+        for entry in table.table()? {
+            match entry.key.as_str() {
+                "fail" => self.tolerates_violations = !entry.boolean()?,
+                key if SCORES
+                    .iter()
+                    .any(|it| it.0 == "contracts" && it.1.contains(&key)) =>
+                {
+                    return Err(entry.stray_key().with_help(
+                        "a threshold belongs under `[check]`, as in `contracts = { all = 80 }`",
+                    ));
+                }
+                _ => return Err(unknown_in_table(entry, &["fail"])),
             }
         }
         Ok(())

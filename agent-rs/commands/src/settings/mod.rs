@@ -50,11 +50,6 @@ impl Analysis {
         }
     }
 
-    /// Whether this version has the analysis. The other names are reserved.
-    pub fn is_available(self) -> bool {
-        self != Self::Contracts
-    }
-
     /// The analysis whose probes it needs.
     pub fn probes(self) -> Self {
         match self {
@@ -99,6 +94,8 @@ pub struct Settings {
     /// `None` when the user made no choice.
     analyses: Option<Vec<Analysis>>,
     pub(crate) interference: pickglass_interference::Options,
+    /// `contracts.fail` is off.
+    pub(crate) tolerates_violations: bool,
     pub(crate) mutation: MutationSettings,
     pub(crate) include: Vec<Filter>,
     pub(crate) exclude: Vec<Filter>,
@@ -149,33 +146,15 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Whether `analysis` is both chosen and part of this version.
     pub fn runs(&self, analysis: Analysis) -> bool {
-        analysis.is_available()
-            && self
-                .analyses
-                .as_ref()
-                .is_none_or(|chosen| chosen.contains(&analysis))
+        self.analyses
+            .as_ref()
+            .is_none_or(|chosen| chosen.contains(&analysis))
     }
 
     /// Whether the user chose the analyses, rather than leaving them to the default.
     pub(crate) fn names_analyses(&self) -> bool {
         self.analyses.is_some()
-    }
-
-    /// One note for everything that the user asked for by name and this version does not have.
-    pub(crate) fn unavailable(&self) -> Option<Message> {
-        let names: Vec<_> = (self.analyses.iter().flatten())
-            .filter(|analysis| !analysis.is_available())
-            .map(|analysis| analysis.name())
-            .collect();
-        (!names.is_empty()).then(|| {
-            Message::note(format!(
-                "Pickglass {} does not have: {}",
-                env!("CARGO_PKG_VERSION"),
-                names.join(", ")
-            ))
-        })
     }
 }
 

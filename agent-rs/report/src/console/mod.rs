@@ -1,6 +1,7 @@
 //! The summary that a build prints.
 
 mod advice;
+mod contracts;
 mod excerpts;
 pub mod interference;
 pub mod mutation;
@@ -8,6 +9,7 @@ mod pairs;
 mod scores;
 mod state;
 
+pub use self::contracts::violations;
 use self::pairs::USES_SHOWN;
 pub use self::state::label_memory;
 use crate::message::{Message, counted, harmless};
@@ -23,6 +25,12 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
         .chain(state::strained_tests(report))
         .chain(label_memory(report))
         .collect();
+    messages.extend(
+        report
+            .contracts
+            .iter()
+            .flat_map(|it| contracts::findings(report, it, sources)),
+    );
 
     let findings = report
         .advice

@@ -66,6 +66,7 @@ pub(super) fn table(report: &Report, module: &str) -> String {
         );
         rows.push(("advice in a safe order".to_owned(), scores.all, aside));
     }
+    rows.extend(super::contracts::rows(report));
     if let Some(scores) = report.summary.lines {
         let ignored = report
             .line_files()
@@ -173,7 +174,7 @@ fn tests(report: &Report) -> String {
 }
 
 /// What an analysis's scores leave out.
-fn left_out(report: &Report, analysis: &str, others: &[(usize, &str)]) -> String {
+pub(super) fn left_out(report: &Report, analysis: &str, others: &[(usize, &str)]) -> String {
     let count = |whole_class: bool| {
         let items = report
             .unmeasured

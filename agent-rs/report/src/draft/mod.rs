@@ -2,6 +2,7 @@
 
 mod advice;
 mod by_test;
+mod contracts;
 mod interference;
 mod outputs;
 
@@ -14,9 +15,9 @@ pub use self::advice::AdviceFindings;
 pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
 use crate::Id;
 use crate::wire::{
-    Association, Class, Container, ContainerKind, Dataflow, DataflowScores, FORMAT, Interference,
-    Kind, Line, LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score, Status,
-    Strain, Summary, Test, Unmeasured, Variable,
+    Association, Class, Container, ContainerKind, Contracts, Dataflow, DataflowScores, FORMAT,
+    Interference, Kind, Line, LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score,
+    Status, Strain, Summary, Test, Unmeasured, Variable,
 };
 
 /// A report in the making.
@@ -32,6 +33,7 @@ pub struct Draft {
     state: Option<StateFindings>,
     advice: Option<AdviceFindings>,
     interference: Option<Interference>,
+    contracts: Option<Contracts>,
     mutation: Option<Mutation>,
 }
 
@@ -103,6 +105,7 @@ impl Draft {
             state: None,
             advice: None,
             interference: None,
+            contracts: None,
             mutation: None,
         }
     }
@@ -154,6 +157,11 @@ impl Draft {
     /// Gives the report its `interference` section.
     pub fn set_interference(&mut self, section: Interference) {
         self.interference = Some(section);
+    }
+
+    /// Gives the report its `contracts` section.
+    pub fn set_contracts(&mut self, section: Contracts) {
+        self.contracts = Some(section);
     }
 
     /// Gives the report its `mutation` section.
@@ -235,6 +243,10 @@ impl Draft {
         let mut interference = self.interference;
         let interference_scores =
             (interference.as_mut()).map(|it| interference::finish(it, &mut reason));
+        let mut contracts = self.contracts;
+        let contract_scores = contracts
+            .as_mut()
+            .map(|it| contracts::finish(it, &mut reason));
         let mut mutation = self.mutation;
         let mutation_scores = mutation.as_mut().map(|mutation| {
             (mutation.mutants.iter_mut()).for_each(|mutant| mutant.ignored = reason(mutant.id));
@@ -244,6 +256,7 @@ impl Draft {
             format: FORMAT,
             summary: Summary {
                 advice: advice_scores,
+                contracts: contract_scores,
                 dataflow: dataflow_scores,
                 interference: interference_scores,
                 lines: line_scores,
@@ -263,6 +276,7 @@ impl Draft {
             state,
             advice,
             interference,
+            contracts,
             mutation,
         };
         (report, matched)

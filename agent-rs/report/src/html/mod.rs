@@ -5,6 +5,7 @@
 //! results, and one for each source file. `assets/data.js` has their types.
 
 mod advice;
+mod contracts;
 mod interference;
 mod mutation;
 mod state;
@@ -21,7 +22,7 @@ use crate::{Id, SourceTexts, misses};
 
 const PAGE: &str = include_str!("../../assets/page.html");
 const STYLE: &str = include_str!("../../assets/report.css");
-const SCRIPTS: [&str; 15] = [
+const SCRIPTS: [&str; 17] = [
     include_str!("../../assets/data.js"),
     include_str!("../../assets/elements.js"),
     include_str!("../../assets/highlight.js"),
@@ -33,6 +34,8 @@ const SCRIPTS: [&str; 15] = [
     include_str!("../../assets/matrix.js"),
     include_str!("../../assets/transitions.js"),
     include_str!("../../assets/interference.js"),
+    include_str!("../../assets/sequence.js"),
+    include_str!("../../assets/contracts.js"),
     include_str!("../../assets/mutants.js"),
     include_str!("../../assets/overview.js"),
     include_str!("../../assets/source.js"),
@@ -58,6 +61,9 @@ pub fn page(report: &Report, module: &str, sources: &SourceTexts<'_>) -> String 
     }
     if let Some(section) = &report.interference {
         overview["interference"] = interference::pack(section, &files);
+    }
+    if let Some(section) = &report.contracts {
+        overview["contracts"] = contracts::pack(section, &files, &hitters);
     }
     if let Some(section) = &report.mutation {
         overview["mutation"] = mutation::pack(section, &files, &hitters);
@@ -101,6 +107,7 @@ fn file_numbers(report: &Report) -> BTreeMap<&str, usize> {
     files.extend(report.files().chain(report.assertion_files()));
     let others = [Origin::Test, Origin::Library].map(|it| report.advice_places(it));
     files.extend(others.into_iter().flatten().map(|it| it.file.as_str()));
+    files.extend(report.contract_places().map(|it| it.file.as_str()));
     files.into_iter().zip(0..).collect()
 }
 

@@ -1,6 +1,7 @@
 //! The shape of report.json. Once released, a name here stays; comments here become the schema's.
 
 mod advice;
+mod contracts;
 mod dataflow;
 mod interference;
 mod lines;
@@ -14,6 +15,10 @@ use serde::{Deserialize, Serialize};
 pub use advice::{
     Advice, AdviceKind, AdviceScores, AdviceSection, Application, ApplicationStatus, Around,
     Branch, Bypass, JoinPoint, Mechanism, Origin, Residue, Unmatched,
+};
+pub use contracts::{
+    Contract, ContractItem, ContractItemKind, ContractScores, Contracts, Participant, Row, RowKind,
+    TracedMessage, Violation,
 };
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
 pub use interference::{
@@ -61,6 +66,9 @@ pub struct Report {
     /// Present if the analysis ran, and the project has advice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interference: Option<Interference>,
+    /// Present if the analysis ran, and the project has contracts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contracts: Option<Contracts>,
     /// Present if `mutate` has run on these classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutation: Option<Mutation>,
@@ -109,6 +117,13 @@ impl Report {
             .map(|place| place.file.as_str())
     }
 
+    pub(crate) fn contract_places(&self) -> impl Iterator<Item = &Place> {
+        self.contracts.iter().flat_map(|section| {
+            let titles = section.contracts.iter().map(|it| &it.at);
+            titles.chain(section.violations.iter().map(|it| &it.at))
+        })
+    }
+
     pub(crate) fn advice_places(&self, origin: Origin) -> impl Iterator<Item = &Place> {
         let places = self.advice.iter().flat_map(AdviceSection::places);
         let places = places.chain(self.interference.iter().flat_map(Interference::places));
@@ -141,6 +156,8 @@ impl Report {
 pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<AdviceScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contracts: Option<ContractScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dataflow: Option<DataflowScores>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -146,6 +146,19 @@ async function interference(seen) {
 }
 
 /** @param {Record<string, unknown>} seen */
+async function contracts(seen) {
+  const marks = () => findAll(".sequence .row").map((row) => textsOf("text", row).slice(-3).join(" "));
+  await follow("nav [data-view=contracts]");
+  seen.states = textsOf("td .badge");
+  await follow("td a[href*='view=contract']");
+  seen.coverage = marks();
+  await follow("td a[href*='view=violation']");
+  seen.trace = marks();
+  seen.message = textsOf("pre.violation")[0];
+  seen.images = document.images.length;
+}
+
+/** @param {Record<string, unknown>} seen */
 async function largeReport(seen) {
   seen.testsParsedAtFirst = parsedTests !== undefined;
   await follow("nav [data-view=tests]");

@@ -2,6 +2,7 @@
 
 mod advice;
 mod console;
+mod contracts;
 mod interference;
 mod json;
 mod orders;

@@ -1,5 +1,6 @@
-//! `cargo xtask bench`: what the agent, `mutate` and interference cost, each beside its peer.
+//! `cargo xtask bench`: what the agent, `mutate`, interference and contracts cost, each beside its peer.
 
+mod contracts;
 mod interference;
 mod measure;
 mod mutation;
@@ -36,7 +37,7 @@ fn suite_names() -> Vec<&'static str> {
     published
         .chain([kernel::NAME])
         .chain(mutation::SUITES)
-        .chain([interference::SUITE])
+        .chain([interference::SUITE, contracts::SUITE])
         .collect()
 }
 
@@ -53,6 +54,10 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
         };
         if name == interference::SUITE {
             show(name, interference::bench(options.rounds.get())?);
+            continue;
+        }
+        if name == contracts::SUITE {
+            show(name, contracts::bench(options.rounds.get())?);
             continue;
         }
         if mutation::SUITES.contains(&name) {

@@ -63,6 +63,7 @@ pub fn checkstyle(workspace: &Workspace) -> Result<()> {
 pub fn compile(workspace: &Workspace) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     jar::compile_shim(&workspace.root.join("jvm-shim"), scratch.path())?;
+    jar::build_api(workspace)?;
     plugins::build_maven_plugin(workspace)?;
     plugins::compile_gradle_plugin(workspace)?;
     Ok(())

@@ -14,6 +14,7 @@ const PRODUCT: [&[&str]; 7] = [
         "state",
         "advice",
         "interference",
+        "contracts",
         "mutation",
     ],
     &["report", "workers"],

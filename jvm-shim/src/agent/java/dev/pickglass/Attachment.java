@@ -26,7 +26,7 @@ final class Attachment {
       return;
     }
     defineRuntime(project.getAbsoluteFile().getParentFile());
-    NativeCore.attach(project.getPath(), instrumentation);
+    NativeCore.attach(project.getPath(), Bridge.jar().getPath(), instrumentation);
   }
 
   /** Takes a folder in which the native library may be unpacked. */

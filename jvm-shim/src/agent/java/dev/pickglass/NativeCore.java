@@ -19,11 +19,12 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
     this.instrumentation = instrumentation;
   }
 
-  static void attach(String project, Instrumentation instrumentation) {
+  static void attach(String project, String jar, Instrumentation instrumentation) {
     String[] jvm = {
       System.getProperty("java.home"),
       System.getProperty("java.version"),
-      System.getProperty("java.class.path")
+      System.getProperty("java.class.path"),
+      jar
     };
     long[] addresses = new long[PickglassRuntime.TABLES];
     if (!start(project, Bridge.properties(), jvm, PickglassRuntime.jvmArguments(), addresses)) {
@@ -33,6 +34,7 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
     PickglassRuntime.start(core, addresses);
     NativeTaint.attach();
     NativeAdvice.attach();
+    NativeContracts.attach();
     // The JVM runs transformers that can retransform after all those that cannot, such as the
     // AspectJ weaver's and JaCoCo's, whatever the order of the -javaagent flags.
     instrumentation.addTransformer(core, true);
@@ -84,6 +86,7 @@ final class NativeCore implements ClassFileTransformer, PickglassCore {
   public void finish() {
     StringBuilder names = new StringBuilder();
     try {
+      PickglassContracts.finish();
       // JDK 17 warns of its own use of JNI in getAllLoadedClasses, on standard output.
       if (!Arrays.asList(PickglassRuntime.jvmArguments()).contains("-Xcheck:jni")) {
         listLoadedClasses(names);

@@ -3,6 +3,8 @@
      to start weaving. -->
 <aspectj>
   <weaver>
-    <exclude within="dev.pickglass.*"/>
+    <exclude within="dev.pickglass..*"/>
+    <exclude within="*..*PickglassScript_*"/>
+    <exclude within="*..*PickglassScript_*..*"/>
   </weaver>
 </aspectj>

@@ -27,6 +27,9 @@ public final class PickglassHooks {
   static final int TEST_TIMED_OUT = 8;
   static final int TEST_OVERFLOWED = 9;
 
+  /** The hook, in any framework, at which a test can still be failed. */
+  private static final int VERDICT = -1;
+
   private static final ClassValue<Map<String, Object>> GETTERS =
       new ClassValue<>() {
         @Override
@@ -42,6 +45,10 @@ public final class PickglassHooks {
   /** Reports what a hooked method of a framework is about, given up to two of its values. */
   public static void fire(Object subject, Object detail, int framework, int hook) {
     try {
+      if (hook == VERDICT) {
+        PickglassVerdicts.deliver(subject, detail, framework);
+        return;
+      }
       switch (framework) {
         case PLATFORM -> PickglassPlatform.fire(subject, detail, hook);
         case JUNIT_4 -> PickglassJunit.fire4(subject, hook);
@@ -49,11 +56,16 @@ public final class PickglassHooks {
         default -> PickglassTestNg.fire(subject, detail, hook);
       }
     } catch (Throwable failure) {
-      PickglassRuntime.failed("tell which test is running", failure);
+      String what =
+          hook == VERDICT ? "fail a test that violates a contract" : "tell which test is running";
+      PickglassRuntime.failed(what, failure);
     }
   }
 
   static void report(int framework, int event, Object id, Object name) {
+    if (PickglassContracts.library != null) {
+      PickglassOwners.hear(framework, event, (String) id);
+    }
     PickglassRuntime.core.event(framework, event, (String) id, (String) name);
   }
 

@@ -15,9 +15,9 @@ final class PickglassTestNg {
   private static final int CONFIGURED = 4;
 
   // The values of ITestResult.getStatus.
-  private static final int FAILURE = 2;
-  private static final int SKIP = 3;
-  private static final int STARTED = 16;
+  static final int FAILURE = 2;
+  static final int SKIP = 3;
+  static final int STARTED = 16;
 
   /** The id and name of the test that each thread began last. */
   private static final ThreadLocal<String[]> CURRENT = new ThreadLocal<>();
