@@ -1,6 +1,7 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.PickglassJar;
+import dev.pickglass.plugin.ProjectFile;
 import dev.pickglass.plugin.TestJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,7 +61,7 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
   private void attach(Test test) throws IOException {
     TestRun run = enrol(test);
     prepare(test, run);
-    int release = test.getJavaLauncher().get().getMetadata().getLanguageVersion().asInt();
+    int release = release(test);
     if (release < PickglassJar.OLDEST_JAVA) {
       Files.writeString(
           run.obstacleFile(),
@@ -76,7 +77,11 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
 
   private void prepare(Test test, TestRun run) throws IOException {
     Files.deleteIfExists(run.obstacleFile());
-    module.describe(run.projectFile(), List.of(run));
+    ProjectFile keys = new ProjectFile();
+    if (release(test) >= PickglassJar.OLDEST_JAVA) {
+      keys.path("java", test.getJavaLauncher().get().getExecutablePath().getAsFile());
+    }
+    module.describe(run.projectFile(), List.of(run), keys);
     try {
       module.run("prepare", run.projectFile(), test.getLogger());
     } catch (GradleException failure) {
@@ -84,6 +89,10 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
       Files.delete(run.projectFile());
       throw failure;
     }
+  }
+
+  private static int release(Test test) {
+    return test.getJavaLauncher().get().getMetadata().getLanguageVersion().asInt();
   }
 
   private TestRun enrol(Test test) {

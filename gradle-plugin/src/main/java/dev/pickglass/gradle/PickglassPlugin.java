@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
+import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
@@ -97,6 +98,7 @@ public final class PickglassPlugin implements Plugin<Project> {
           test.dependsOn(unpack);
           test.finalizedBy(report);
           declareSettings(project, test, properties);
+          declareContracts(project, test, module);
           AgentAttachment.install(test, module, runs);
         });
   }
@@ -153,6 +155,19 @@ public final class PickglassPlugin implements Plugin<Project> {
     Map<String, String> forAgent = new TreeMap<>(properties);
     forAgent.keySet().removeIf(name -> name.matches("pickglass\\.(check|mutation)\\..*"));
     test.getInputs().property("pickglassProperties", forAgent);
+  }
+
+  /** A launch block is a comment, so a change to one changes no class. */
+  private static void declareContracts(Project project, Test test, GradleModule module) {
+    File folder = project.file("src/test/contracts");
+    ConfigurableFileCollection files = project.files(folder);
+    if (folder.exists()) {
+      files.from(module.getSources(), module.getTestSources());
+    }
+    test.getInputs()
+        .files(files.getAsFileTree())
+        .withPropertyName("pickglassContracts")
+        .withPathSensitivity(PathSensitivity.RELATIVE);
   }
 
   private static boolean anyIsScheduled(Project project, TaskCollection<Test> tests) {

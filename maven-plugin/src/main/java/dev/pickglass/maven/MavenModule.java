@@ -35,11 +35,6 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     return names != null && names.length > 0;
   }
 
-  /** Writes {@code project.toml}. */
-  void describe() throws IOException {
-    describe(new ProjectFile());
-  }
-
   /** Takes the keys that only this command needs. */
   void mutate(ProjectFile keys) throws IOException, MojoFailureException {
     reportIfDue();
@@ -49,7 +44,8 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     }
   }
 
-  private void describe(ProjectFile keys) throws IOException {
+  /** Writes {@code project.toml}. */
+  void describe(ProjectFile keys) throws IOException {
     Layout layout = new Layout(project);
     keys.text("module", project.getArtifactId())
         .text("tool", "maven")
@@ -107,7 +103,8 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
   void run(String command) throws IOException, MojoFailureException {
     PickglassJar.Result result = jar.run(command, projectFile());
     if (!result.succeeded()) {
-      throw new MojoFailureException("Pickglass " + command + " failed:\n" + result.output());
+      throw new MojoFailureException(
+          "Pickglass " + command.split(" ")[0] + " failed:\n" + result.output());
     }
     if (!result.output().isEmpty()) {
       log.info(result.output());

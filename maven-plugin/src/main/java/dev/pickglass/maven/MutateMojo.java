@@ -46,7 +46,7 @@ public final class MutateMojo extends PickglassMojo {
   void execute(MavenModule module) throws IOException, MojoFailureException {
     if (Stage.of(project()) == Stage.UNPREPARED) {
       project().getProperties().putIfAbsent("argLine", "");
-      TestWatcher.start(module, toolchains);
+      TestWatcher.start(module, toolchains, false);
       runTests(module);
     }
     Optional<String> surefire = TestWatcher.surefireKeys(project());

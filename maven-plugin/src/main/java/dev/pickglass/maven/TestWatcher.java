@@ -31,13 +31,14 @@ final class TestWatcher extends AbstractExecutionListener {
     this.toolchains = toolchains;
   }
 
-  static void start(MavenModule module, ToolchainManager toolchains)
+  /** Before the classes are compiled, it is left to the agent to check contracts against them. */
+  static void start(MavenModule module, ToolchainManager toolchains, boolean isCompiled)
       throws IOException, MojoFailureException {
     TestWatcher watcher = new TestWatcher(module, new Toolchains(toolchains, module.session()));
     // A build without tests keeps the last report. Should a POM run tests in spite of these
     // properties, the watcher prepares for them then.
     if (!module.isSet("skipTests") && !module.isSet("maven.test.skip")) {
-      watcher.prepare();
+      watcher.prepare(isCompiled);
     }
     Stage.AWAITING_TESTS.enter(module.project());
     BuildEvents.subscribe(module.session(), module.project(), watcher);
@@ -49,10 +50,12 @@ final class TestWatcher extends AbstractExecutionListener {
   }
 
   /** Describes the module as it now is. The first call also starts a new run. */
-  private void prepare() throws IOException, MojoFailureException {
-    module.describe();
+  private void prepare(boolean isCompiled) throws IOException, MojoFailureException {
+    ProjectFile keys = new ProjectFile();
+    toolchains.chosen().map(jdk -> jdk.findTool("java")).ifPresent(java -> keys.text("java", java));
+    module.describe(keys);
     if (!prepared) {
-      module.run("prepare");
+      module.run(isCompiled ? "prepare" : "prepare --uncompiled");
       prepared = true;
     }
   }
@@ -65,7 +68,7 @@ final class TestWatcher extends AbstractExecutionListener {
     }
     try {
       // Only now are the class path and the generated source roots known.
-      prepare();
+      prepare(true);
       obstacle = running.obstacle(toolchains);
       if (obstacle.isEmpty()) {
         if (surefireKeys(module.project()).isEmpty()) {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -72,10 +73,12 @@ public record PickglassJar(Path file) {
     return Path.of(System.getProperty("java.home"), "bin", "java").toString();
   }
 
+  /** The command may have flags after it. */
   private String[] commandLine(String command, Path projectFile) {
-    return new String[] {
-      java(), NATIVE_ACCESS, "-jar", file.toString(), command, projectFile.toString()
-    };
+    List<String> words = new ArrayList<>(List.of(java(), NATIVE_ACCESS, "-jar", file.toString()));
+    words.addAll(List.of(command.split(" ")));
+    words.add(projectFile.toString());
+    return words.toArray(String[]::new);
   }
 
   /**
