@@ -101,6 +101,13 @@ impl Scratch {
         self
     }
 
+    /// Puts `pickglass-api` on the class path.
+    pub fn with_api(&mut self) -> &mut Self {
+        let api = pickglass_testkit::jar().with_file_name("pickglass-api.jar");
+        self.project.classpath.push(api);
+        self
+    }
+
     /// Overrides a setting, as `-Dpickglass.KEY=VALUE` would.
     pub fn property(&mut self, key: &str, value: &str) -> &mut Self {
         self.project

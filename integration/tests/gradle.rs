@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use builds::basket::{self, JUNIT_4, JUNIT_5, JUNIT_6, SECOND_TEST, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, kettle, mutation, store};
+use builds::{AWKWARD, Build, Project, VERSION, contracts, kettle, mutation, store};
 use pickglass_testkit::{Finished, Jdk, capture, full, gradle, jdks, root};
 use tempfile::TempDir;
 
@@ -404,4 +404,13 @@ fn write_projects(project: &Project) {
 
 fn append(project: &Project, file: &str, line: &str) {
     project.write(file, format!("{}{line}\n", project.read(file)));
+}
+
+#[test]
+fn contracts_fail_their_tests_and_a_wrong_one_stops_the_build() {
+    on_each_gradle(|gradle| {
+        contracts::assert_contracts_checked(OUTPUT, |project| {
+            gradle.run(project, "check --configuration-cache")
+        });
+    });
 }

@@ -5,7 +5,7 @@ mod builds;
 use std::fs;
 
 use builds::basket::{self, Framework, JUNIT_4, JUNIT_5, JUNIT_6, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, example, kettle, mutation, store};
+use builds::{AWKWARD, Build, Project, VERSION, contracts, example, kettle, mutation, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -20,6 +20,12 @@ fn the_examples_use_this_version() {
     for (file, declaration) in [
         ("basket/pom.xml", in_maven.clone()),
         ("kettle/pom.xml", in_maven.clone()),
+        ("contracts/pom.xml", in_maven.clone()),
+        (
+            "contracts/build.gradle",
+            format!("pickglass-api:{VERSION}'"),
+        ),
+        ("contracts/build.gradle", format!("version '{VERSION}'")),
         ("store/pom.xml", in_maven),
         ("store/build.gradle", format!("version '{VERSION}'")),
         ("basket/build.gradle", format!("version '{VERSION}'")),
@@ -53,6 +59,30 @@ fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
         let build = run("test pickglass:check").says("matches what is listed");
         store::assert_both_faults_found(&project, OUTPUT, build);
         store::assert_matches_guarded(&project, "test pickglass:matches", "verify", run);
+    }
+}
+
+#[test]
+fn contracts_fail_their_tests_and_a_wrong_one_stops_the_build() {
+    contracts::assert_contracts_checked(OUTPUT, |project| project.maven("test pickglass:check"));
+}
+
+#[test]
+fn contracts_are_checked_where_the_agent_is_prepared_before_the_classes_exist() {
+    if full() {
+        let project = Project::example("contracts");
+        project.edit("pom.xml", "<extensions>true</extensions>", "");
+        let goals = "pickglass:prepare-agent test pickglass:check";
+        project
+            .maven(goals)
+            .succeeded()
+            .says("`contracts.values` is 3/3");
+        project.edit("src/test/contracts/login.puml", "verify(", "verfy(");
+        project
+            .maven(goals)
+            .failed()
+            .says("login.puml:15:")
+            .says("the nearest is `verify`");
     }
 }
 

@@ -3,6 +3,7 @@
 //! The builds take the plugins from the local Maven repository, where `cargo xtask test` puts them.
 
 pub mod basket;
+pub mod contracts;
 pub mod kettle;
 pub mod mutation;
 pub mod store;

@@ -51,7 +51,7 @@ fn check_names_each_failure_with_its_figures() {
     );
     let unmeasured = [
         "`dataflow.all` has a threshold, but was not measured",
-        "does not have the analysis `contracts`",
+        "`contracts.all` has a threshold, but was not measured",
         "pickglass.toml:4",
     ];
     assert_ends(&project.pickglass("check"), 1, &unmeasured);

@@ -9,14 +9,11 @@ use super::{assert_ends, assert_no_warning, farm, measured_farm, score};
 fn settings_that_change_after_the_run_never_make_false_misses() {
     let mut project = farm();
     project.property("analyses", "lines").run_main("farm.Demo");
-    project.property("analyses", "lines,dataflow,contracts");
+    project.property("analyses", "lines,dataflow");
     assert_ends(
         &project.pickglass("report"),
         0,
-        &[
-            "the tests ran without `dataflow`",
-            "does not have: contracts",
-        ],
+        &["the tests ran without `dataflow`"],
     );
     assert_eq!(
         Report::read(&project.project.output).json.get("dataflow"),
