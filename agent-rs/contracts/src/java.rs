@@ -2,6 +2,9 @@
 
 use pickglass_program::{Token, tokens};
 
+use crate::fault::{Fault, Result};
+use crate::limits::MAX_BRACKETS;
+
 /// Java that starts on a line of a file, and has that file's line breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Java {
@@ -13,6 +16,32 @@ impl Java {
     pub fn new(line: u32, text: &str) -> Self {
         let text = text.to_owned();
         Self { line, text }
+    }
+
+    /// The compiler would blame such a slip on the code that we write around this.
+    pub fn check_brackets(&self) -> Result<()> {
+        let mut open = Vec::new();
+        for token in tokens(&self.text) {
+            let fault = |title: String| Fault::new(self.line + token.line - 1, title);
+            match nesting(&token) {
+                1 if open.len() == MAX_BRACKETS => {
+                    return Err(fault(format!(
+                        "brackets are nested more than {MAX_BRACKETS} deep"
+                    )));
+                }
+                1 => open.push(token),
+                -1 if open.pop().is_none() => {
+                    return Err(fault(format!("this `{}` closes nothing", token.text)));
+                }
+                _ => {}
+            }
+        }
+        open.pop().map_or(Ok(()), |it| {
+            Err(Fault::new(
+                self.line + it.line - 1,
+                format!("this `{}` is never closed", it.text),
+            ))
+        })
     }
 }
 

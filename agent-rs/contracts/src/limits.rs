@@ -25,3 +25,6 @@ pub const MAX_STRING_STATES: usize = 200_000;
 
 /// The runtime keeps a bit for each.
 pub const MAX_POLICIES: usize = 64;
+
+/// In one piece of Java. The compiler overflows its stack some hundreds deep.
+pub const MAX_BRACKETS: usize = 100;

@@ -69,6 +69,20 @@ fn the_notation_is_checked() {
             8,
             &["must start with `<<monitor>>`"],
         ),
+        (
+            "note over desk\n<<monitor>>\nif (true) {\nend note",
+            8,
+            &["this `{` is never closed"],
+        ),
+        (
+            &format!(
+                "opt {}true{}\ndesk -> stock : open()\nend",
+                "(".repeat(101),
+                ")".repeat(101)
+            ),
+            6,
+            &["more than 100 deep"],
+        ),
         (&deep, 38, &["more than 32 deep"]),
     ]);
     assert_refused(&[(

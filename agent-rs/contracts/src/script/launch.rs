@@ -18,6 +18,7 @@ pub fn write(
     classes: &Classes,
 ) -> Result<(Script, Vec<Deployment>)> {
     let Found { java, launch, .. } = found;
+    java.check_brackets()?;
     let own = classes.nameable(&launch.class);
     let mut script = Script::open(
         number,

@@ -65,6 +65,7 @@ pub fn build(diagram: &Diagram) -> Result<Contract> {
     if contract.steps.len() > MAX_STEPS {
         return Err(too_long(diagram.line));
     }
+    contract.java().try_for_each(Java::check_brackets)?;
     if contract.calls().next().is_none() && contract.refs().next().is_none() {
         return Err(Fault::new(
             contract.line,

@@ -9,6 +9,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -73,13 +74,15 @@ public final class ContractWorker {
     }
     int sources = Integer.parseInt(request[0]);
     DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
+    Writer crash = new StringWriter();
+    boolean succeeded;
     try (StandardJavaFileManager files =
         compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
       files.setLocation(StandardLocation.CLASS_OUTPUT, paths.subList(0, 1));
       files.setLocation(StandardLocation.SOURCE_PATH, List.of());
       files.setLocation(StandardLocation.CLASS_PATH, paths.subList(1 + sources, paths.size()));
       var units = files.getJavaFileObjectsFromFiles(paths.subList(1, 1 + sources));
-      compiler.getTask(Writer.nullWriter(), files, said, OPTIONS, null, units).call();
+      succeeded = compiler.getTask(crash, files, said, OPTIONS, null, units).call();
     }
     StringBuilder answer = new StringBuilder();
     for (Diagnostic<? extends JavaFileObject> error : said.getDiagnostics()) {
@@ -90,6 +93,16 @@ public final class ContractWorker {
         answer.append(error.getCode()).append('\0');
         answer.append(error.getMessage(Locale.ROOT).replace('\0', ' ')).append('\0');
       }
+    }
+    if (!succeeded && answer.isEmpty()) {
+      String cause =
+          crash
+              .toString()
+              .lines()
+              .filter(line -> line.startsWith("java."))
+              .findFirst()
+              .orElse("no reason");
+      throw new IllegalStateException("the compiler gave up, with " + cause);
     }
     return answer.toString().getBytes(StandardCharsets.UTF_8);
   }
