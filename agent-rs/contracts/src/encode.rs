@@ -78,10 +78,7 @@ pub fn program(draft: &Draft, scripts: &[CompiledScript]) -> Vec<u8> {
     // `PickglassLaunch`.
     out.list(&draft.launches, |out, (found, script, deployments)| {
         out.number(*script).list(deployments, |out, it| {
-            out.number(it.contract)
-                .flag(it.is_global)
-                .number(it.policy)
-                .number(it.line as usize);
+            out.number(it.contract).flag(it.is_global).number(it.policy);
             out.text(it.context.as_ref().unwrap_or(&found.site))
         })
     });

@@ -138,6 +138,8 @@ fn junit_and_testng_fail_the_test_unless_violations_are_only_findings() {
     scratch.pickglass("check").succeeded();
 }
 
+const PACKING: &str = "title <<always>> Packing\nparticipant Crate\nparticipant Stock\n[-> Crate : pack(_)\nCrate -> Stock : seal()";
+
 const DEPLOYING: &str = r#"package lab;
 import dev.pickglass.api.*;
 public aspect Deploying {
@@ -186,11 +188,7 @@ fn an_aspect_deploys_and_calls_on_proxies_and_mocks_count_once() {
         "twice",
         "title Twice(lab.Stock stock)\nparticipant Desk\n[-> Desk : audit(..)\nloop 2\nDesk -> stock : open()\nend",
     );
-    diagram(
-        &mut scratch,
-        "packing",
-        "title <<always>> Packing\nparticipant Crate\nparticipant Stock\n[-> Crate : pack(_)\nCrate -> Stock : seal()",
-    );
+    diagram(&mut scratch, "packing", PACKING);
     scratch
         .with_junit()
         .libraries(&[versions::SPRING_AOP, versions::MOCKITO]);
@@ -234,11 +232,7 @@ class Pooled {
 #[test]
 fn a_violation_in_a_pool_that_parallel_tests_share_fails_check_and_no_test() {
     let mut scratch = lab(jdk());
-    diagram(
-        &mut scratch,
-        "packing",
-        "title <<always>> Packing\nparticipant Crate\nparticipant Stock\n[-> Crate : pack(_)\nCrate -> Stock : seal()",
-    );
+    diagram(&mut scratch, "packing", PACKING);
     scratch
         .with_junit()
         .test_source("lab/Pooled.java", POOLED)

@@ -61,7 +61,6 @@ pub struct Deployment {
     pub is_global: bool,
     pub policy: usize,
     pub context: Option<String>,
-    pub line: u32,
 }
 
 /// Whether a source file is worth a closer look.

@@ -185,7 +185,6 @@ fn deployments(java: &Java, library: &mut Library) -> Result<(String, Vec<Deploy
                 .policy
                 .map_or(Ok(0), |it| library.use_policy(it, line))?,
             context: read.context.map(str::to_owned),
-            line,
         });
     }
     Ok((result + &text[copied..], found))

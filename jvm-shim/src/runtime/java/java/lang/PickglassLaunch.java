@@ -12,14 +12,12 @@ final class PickglassLaunch {
     final PickglassContract contract;
     final boolean isGlobal;
     final int policy;
-    final int line;
     final String context;
 
     Deployment(ByteBuffer in, PickglassContract[] contracts) {
       contract = contracts[in.getInt()];
       isGlobal = PickglassLibrary.flag(in);
       policy = in.getInt();
-      line = in.getInt();
       context = PickglassLibrary.text(in);
     }
   }
