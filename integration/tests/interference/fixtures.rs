@@ -37,8 +37,9 @@ fn each_verdict_is_as_its_comment_says_and_only_undeclared_interference_fails() 
                 let details = [&it["witness"]["subject"], &it["reason"]]
                     .map(|it| it.as_str().unwrap_or_default())
                     .concat();
+                // Where the words depend on which advice the weaver put first, ` | ` parts them.
                 (wanted.strip_prefix(&verdict(it)))
-                    .is_some_and(|rest| details.contains(rest.trim()))
+                    .is_some_and(|rest| rest.split(" | ").any(|it| details.contains(it.trim())))
             });
             (!is_right).then(|| {
                 format!(
