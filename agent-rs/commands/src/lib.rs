@@ -6,6 +6,7 @@
 //! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
 
 pub mod agent;
+mod aggregate;
 mod check;
 mod command_line;
 mod contracts;

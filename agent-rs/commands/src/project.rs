@@ -21,6 +21,7 @@ const KEYS: &[&str] = &[
     "records",
     "classes",
     "test-classes",
+    "sibling-classes",
     "sources",
     "test-sources",
     "classpath",
@@ -34,6 +35,8 @@ const KEYS: &[&str] = &[
     "aspectj-tools",
     "ajc-options",
     "aspect-path",
+    "modules",
+    "absent-modules",
     "properties",
 ];
 
@@ -61,7 +64,7 @@ pub struct Build {
     pub aspect_path: Vec<PathBuf>,
 }
 
-/// One module. Every path is absolute.
+/// One module, or an aggregate of several. Every path is absolute.
 #[derive(Clone, Debug)]
 pub struct Project {
     /// project.toml itself.
@@ -79,6 +82,8 @@ pub struct Project {
     /// Folders and jars of main classes.
     pub classes: Vec<PathBuf>,
     pub test_classes: Vec<PathBuf>,
+    /// The main classes of the build's other modules that the tests can use.
+    pub sibling_classes: Vec<PathBuf>,
     pub sources: Vec<PathBuf>,
     /// Where assertions are looked for.
     pub test_sources: Vec<PathBuf>,
@@ -90,10 +95,23 @@ pub struct Project {
     pub build: Build,
     /// Overrides of settings: each key without `pickglass.`, and its text.
     pub properties: Vec<(String, String)>,
+    /// Those of an aggregate, none of which is one itself.
+    pub modules: Vec<Project>,
+    /// The names of the modules that an aggregate lacks, since their tests were not measured.
+    pub absent_modules: Vec<String>,
 }
 
 impl Project {
     pub fn load(file: &Path) -> Result<Self, Message> {
+        let (project, modules) = Self::read(file)?;
+        match modules.is_empty() {
+            true => Ok(project),
+            false => project.with_modules(&modules),
+        }
+    }
+
+    /// Also gives the files of its modules.
+    pub(crate) fn read(file: &Path) -> Result<(Self, Vec<PathBuf>), Message> {
         let shown = file.display().to_string();
         Self::of(&Entry::read(file, shown.clone())?, file, shown)
     }
@@ -103,11 +121,11 @@ impl Project {
         let document = Entry::parse(b"format = 1", String::new())?;
         Ok(Self {
             root: paths::absolute(root)?,
-            ..Self::of(&document, Path::new("project.toml"), String::new())?
+            ..Self::of(&document, Path::new("project.toml"), String::new())?.0
         })
     }
 
-    fn of(document: &Entry, file: &Path, shown: String) -> Result<Self, Message> {
+    fn of(document: &Entry, file: &Path, shown: String) -> Result<(Self, Vec<PathBuf>), Message> {
         let file = paths::absolute(file)?;
         let folder = file.parent().unwrap_or(&file).to_owned();
         let entries = document.table()?;
@@ -158,7 +176,8 @@ impl Project {
             let (name, value) = text.split_once('=').unwrap_or((&text, ""));
             (name.to_owned(), value.to_owned())
         };
-        Ok(Self {
+        let modules = path_list("modules")?;
+        let project = Self {
             build: Build {
                 java: path("java")?,
                 jvm_options: strings("jvm-options")?,
@@ -182,6 +201,7 @@ impl Project {
             root: path("root")?.unwrap_or_else(|| directory.clone()),
             classes: path_list("classes")?,
             test_classes: path_list("test-classes")?,
+            sibling_classes: path_list("sibling-classes")?,
             sources: path_list("sources")?,
             test_sources: path_list("test-sources")?,
             classpath: path_list("classpath")?,
@@ -191,7 +211,10 @@ impl Project {
             output,
             records,
             properties,
-        })
+            modules: Vec::new(),
+            absent_modules: strings("absent-modules")?,
+        };
+        Ok((project, modules))
     }
 }
 

@@ -145,8 +145,7 @@ impl<'a> Sources<'a> {
 
     pub(crate) fn read(&self, path: &Path) -> Option<Source> {
         let bytes = std::fs::read(path).ok()?;
-        let encoding = self.project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
-        let (text, ..) = encoding.decode(&bytes);
+        let (text, ..) = self.project.encoding_of(path).decode(&bytes);
         let text = unify_line_ends(&text);
         Some(Source {
             path: paths::relative(&self.project.root, path),

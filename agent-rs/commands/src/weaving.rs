@@ -1,70 +1,82 @@
 //! Under load-time weaving, the classes on disk are not the program. Those that no test loaded are
 //! woven now, so that the denominator does not depend on the tests.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pickglass_record::Run;
+use pickglass_record::{Run, Weaver};
 use pickglass_workers::Jvm;
+use rustc_hash::FxHashSet;
 
-use crate::{Membership, Project, Scope};
+use crate::Project;
 
-/// Takes and gives internal names with class files. A class that cannot be woven goes to
-/// `unmeasured` with the reason. If no JVM of the run had the weaver, nothing changes.
-pub(crate) fn weave(
-    unloaded: Vec<(String, Vec<u8>)>,
-    run: &Run,
-    project: &Project,
-    scope: &Scope,
-    own_jar: &Path,
-    unmeasured: &mut Vec<(String, String)>,
-) -> Vec<(String, Vec<u8>)> {
-    let weaving_jvm = run
-        .jvms
-        .iter()
-        .find_map(|jvm| Some((jvm, jvm.weaver.as_ref()?)));
-    let Some((jvm, weaver)) = weaving_jvm.filter(|_| !unloaded.is_empty()) else {
-        return unloaded;
-    };
-    // The JVM's own class path comes second: Surefire's is one jar, which it deletes afterwards.
-    let class_path: Vec<PathBuf> = if project.classpath.is_empty() {
-        std::env::split_paths(&weaver.class_path).collect()
-    } else {
-        project.classpath.clone()
-    };
-    let worker = Jvm {
-        java_home: Path::new(&jvm.java_home),
-        class_path: &class_path,
-        own_jar,
-    };
-    let names = || unloaded.iter().map(|(name, _)| name.as_str());
-    let answers = worker.weave(weaver, names()).unwrap_or_else(|error| {
-        names()
-            .map(|name| (name.to_owned(), Err(error.to_string())))
-            .collect()
-    });
+/// How a module's tests were woven.
+pub(crate) struct Weaving<'a> {
+    java_home: &'a str,
+    weaver: &'a Weaver,
+    class_path: Vec<PathBuf>,
+    own_jar: &'a Path,
+}
 
-    let is_recorded = |name: &str| {
-        run.classes
-            .binary_search_by(|class| class.name.as_str().cmp(name))
-            .is_ok()
-    };
-    // The order of loading decides whether a class gets closures, so a recorded class's new ones
-    // are no part of the program that ran.
-    let is_new = |name: &str| match name.rsplit_once("$AjcClosure") {
-        Some((host, _)) if is_recorded(host) => names().any(|asked| asked == name),
-        _ => !is_recorded(name),
-    };
-    let mut woven = Vec::new();
-    for (name, answer) in answers {
-        if scope.membership(&name) == Membership::Measured && is_new(&name) {
-            match answer {
-                Ok(bytes) => woven.push((name, bytes)),
-                Err(why) => unmeasured.push((
-                    name,
-                    format!("no test loaded it, and it cannot be woven: {why}"),
-                )),
+impl<'a> Weaving<'a> {
+    /// `None` if no JVM of the run had the weaver.
+    pub(crate) fn of(run: &'a Run, project: &Project, own_jar: &'a Path) -> Option<Self> {
+        let (jvm, weaver) = (run.jvms.iter()).find_map(|jvm| Some((jvm, jvm.weaver.as_ref()?)))?;
+        // The JVM's own class path comes second: Surefire's is one jar, which it deletes afterwards.
+        let class_path = match project.classpath.is_empty() {
+            true => std::env::split_paths(&weaver.class_path).collect(),
+            false => project.classpath.clone(),
+        };
+        Some(Self {
+            java_home: &jvm.java_home,
+            weaver,
+            class_path,
+            own_jar,
+        })
+    }
+
+    /// Gives internal names with class files. A class that cannot be woven goes to `unmeasured`
+    /// with the reason.
+    pub(crate) fn weave(
+        &self,
+        unloaded: &BTreeSet<String>,
+        loaded: &FxHashSet<String>,
+        is_measured: impl Fn(&str) -> bool,
+        unmeasured: &mut Vec<(String, String)>,
+    ) -> Vec<(String, Vec<u8>)> {
+        if unloaded.is_empty() {
+            return Vec::new();
+        }
+        let worker = Jvm {
+            java_home: Path::new(self.java_home),
+            class_path: &self.class_path,
+            own_jar: self.own_jar,
+        };
+        let names = || unloaded.iter().map(String::as_str);
+        let answers = worker.weave(self.weaver, names()).unwrap_or_else(|error| {
+            names()
+                .map(|name| (name.to_owned(), Err(error.to_string())))
+                .collect()
+        });
+
+        // The order of loading decides whether a class gets closures, so a recorded class's new
+        // ones are no part of the program that ran.
+        let is_new = |name: &str| match name.rsplit_once("$AjcClosure") {
+            Some((host, _)) if loaded.contains(host) => unloaded.contains(name),
+            _ => !loaded.contains(name),
+        };
+        let mut woven = Vec::new();
+        for (name, answer) in answers {
+            if is_measured(&name) && is_new(&name) {
+                match answer {
+                    Ok(bytes) => woven.push((name, bytes)),
+                    Err(why) => unmeasured.push((
+                        name,
+                        format!("no test loaded it, and it cannot be woven: {why}"),
+                    )),
+                }
             }
         }
+        woven
     }
-    woven
 }

@@ -9,6 +9,7 @@ mod crossing;
 mod error;
 mod folder;
 mod format;
+mod join;
 mod merge;
 mod point;
 mod reader;
@@ -20,6 +21,7 @@ pub use contracts::{ContractFile, Observation, Spot, SpotKind, Traced, Violation
 pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
 pub use folder::{discard, discard_reported, mark_reported, read};
+pub use join::{Origins, join};
 pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,

@@ -48,7 +48,7 @@ pub fn merge(mut records: Vec<Run>) -> Run {
 }
 
 /// Moves the classes into `run`, and makes each record's points refer to them there.
-fn merge_classes(records: &mut [Run], run: &mut Run) {
+pub(crate) fn merge_classes(records: &mut [Run], run: &mut Run) {
     let lists = records.iter_mut().map(|record| take(&mut record.classes));
     let ids = unite(lists, &mut run.classes);
     for (record, ids) in records.iter_mut().zip(ids) {
@@ -74,7 +74,7 @@ fn merge_assertions(records: &mut [Run], run: &mut Run) {
 }
 
 /// The same for the crossings.
-fn merge_crossings(records: &mut [Run], run: &mut Run) {
+pub(crate) fn merge_crossings(records: &mut [Run], run: &mut Run) {
     let lists = records.iter_mut().map(|it| take(&mut it.crossings));
     let ids = unite(lists, &mut run.crossings);
     for (record, ids) in records.iter_mut().zip(ids) {
@@ -107,7 +107,7 @@ fn unite<T: Ord>(lists: impl Iterator<Item = Vec<T>>, united: &mut Vec<T>) -> Ve
 
 /// Moves the points into `run`, and makes each record's hits refer to them there. A point that
 /// only an unfinished test hit has no owner, and is left out.
-fn merge_points(records: &mut [Run], run: &mut Run) {
+pub(crate) fn merge_points(records: &mut [Run], run: &mut Run) {
     for record in records.iter_mut() {
         let mut owned = vec![false; record.points.len()];
         for hit in hits(&mut record.tests, &mut record.containers) {
@@ -187,7 +187,7 @@ fn merge_containers(all: impl Iterator<Item = Container>) -> Vec<Container> {
     containers.into_values().collect()
 }
 
-fn make_set<T: Ord>(items: &mut Vec<T>) {
+pub(crate) fn make_set<T: Ord>(items: &mut Vec<T>) {
     items.sort_unstable();
     items.dedup();
 }

@@ -75,7 +75,7 @@ impl Session {
         if settings.skip {
             return Ok(None);
         }
-        let scope = Scope::open(&project, &settings)?;
+        let scope = Scope::open(&project, &settings)?.with_siblings(&project)?;
         let contracts = Monitoring::open(&project, &settings, &scope, launch);
         let chosen = Analysis::ALL.into_iter().filter(|it| settings.runs(*it));
         let mut analyses: Vec<_> = chosen.map(Analysis::probes).collect();

@@ -10,8 +10,9 @@ use pickglass_report::{AdviceFindings, Draft, Id};
 
 use super::aspects::Surroundings;
 use super::gaps::{Gaps, source_of};
+use super::modules::Modules;
+use crate::Project;
 use crate::sources::Sources;
-use crate::{Project, Scope};
 
 /// How many lines above its body a method's name is looked for.
 const LONGEST_HEAD: u32 = 20;
@@ -36,7 +37,7 @@ pub(super) fn add(
     let bytes = bytes.chain(surroundings.classes.iter().map(Vec::as_slice));
     let files: Vec<_> = bytes.filter_map(|it| ClassFile::parse(it).ok()).collect();
     let program = Program::new(&files, places);
-    let standing = |name: &str| places.scope.standing(name);
+    let standing = |name: &str| places.modules.standing(name);
     let mut coverage = advice::measure(&program, run, &standing, surroundings.declared.as_ref());
 
     let gaps = Gaps {
@@ -111,7 +112,7 @@ fn application(
     let (tests, containers) = draft.hitters(&found.points);
     let bypasses = found.bypasses.iter().map(|bypass| {
         let (tests, containers) = draft.hitters(&bypass.points);
-        let standing = places.scope.standing(&bypass.from.class);
+        let standing = places.modules.standing(&bypass.from.class);
         let spot = Spot {
             file: source_of(&bypass.from),
             line: bypass.from.line.unwrap_or(0),
@@ -180,7 +181,7 @@ pub(super) fn origin(standing: Standing) -> Origin {
 
 /// Advice applies in main and test code alike.
 pub(super) struct Places<'a> {
-    pub(super) scope: &'a Scope,
+    pub(super) modules: &'a Modules<'a>,
     pub(super) main: &'a Sources<'a>,
     pub(super) tests: &'a Sources<'a>,
 }

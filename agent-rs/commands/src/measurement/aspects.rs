@@ -11,9 +11,10 @@ use pickglass_program::{is_aspect, is_woven, may_be_advised};
 use pickglass_record::Run;
 use pickglass_workers::Jvm;
 
+use super::modules::{Module, Modules};
+use crate::Project;
 use crate::project::has_spring_aop;
 use crate::scope::ClassIndex;
-use crate::{Project, Scope};
 
 pub(super) struct Surroundings {
     /// Class files.
@@ -26,7 +27,7 @@ impl Surroundings {
     /// `None` for a project that has nothing to do with aspects.
     pub(super) fn gather(
         project: &Project,
-        scope: &Scope,
+        modules: &Modules,
         run: &Run,
         measured: &[ClassFile<'_>],
         own_jar: &Path,
@@ -35,15 +36,11 @@ impl Surroundings {
         if !has_aspects && run.chains.is_empty() && !measured.iter().any(may_be_advised) {
             return None;
         }
-        let links = || run.chains.iter().flat_map(|chain| &chain.links);
-        let has_spring =
-            !run.chains.is_empty() || has_spring_aop(project.classpath.iter().cloned());
-        let needs_matching = measured.iter().any(|it| is_aspect(it) && !is_woven(it))
-            || links().any(|link| link.method.is_some());
-        let declared = has_spring.then(|| match needs_matching {
-            true => declared(project, run, measured, own_jar),
-            false => Declared::default(),
-        });
+        let declared = declared_in_all(modules, run, measured, own_jar);
+        let indexes = || {
+            let scopes = || modules.all.iter().map(|it| &it.scope);
+            (scopes().map(|it| it.main_classes())).chain(scopes().map(|it| it.test_classes()))
+        };
 
         let mut classes: Vec<_> = run.bystanders.iter().map(|it| it.bytes.clone()).collect();
         let recorded = run.bystanders.iter().map(|it| it.name.as_str());
@@ -51,10 +48,7 @@ impl Surroundings {
             .map(str::to_owned)
             .collect();
         // Advice that applies only in the project's other classes is not unmatched.
-        for index in [scope.main_classes(), scope.test_classes()]
-            .into_iter()
-            .filter(|_| has_aspects)
-        {
+        for index in indexes().filter(|_| has_aspects) {
             for name in BTreeSet::from_iter(index.names().filter(|name| !known.contains(*name))) {
                 let is_advised =
                     |bytes: &Vec<u8>| ClassFile::parse(bytes).is_ok_and(|it| may_be_advised(&it));
@@ -89,9 +83,8 @@ impl Surroundings {
         while let Some(name) = wanted.pop() {
             if !name.starts_with("java/")
                 && known.insert(name.clone())
-                && let Ok(bytes) = (scope.main_classes().bytes(&name))
-                    .or_else(|_| scope.test_classes().bytes(&name))
-                    .or_else(|_| class_path.bytes(&name))
+                && let Some(bytes) = (indexes().find_map(|it| it.bytes(&name).ok()))
+                    .or_else(|| class_path.bytes(&name).ok())
             {
                 wanted.extend(named_in(&bytes));
                 classes.push(bytes);
@@ -106,14 +99,60 @@ fn named_in(bytes: &[u8]) -> Vec<String> {
     ClassFile::parse(bytes).map(names).unwrap_or_default()
 }
 
-/// If the worker fails as a whole, that is a failure of each aspect.
-fn declared(project: &Project, run: &Run, measured: &[ClassFile<'_>], own_jar: &Path) -> Declared {
-    let worker = Jvm {
-        java_home: Path::new(&run.jvms[0].java_home),
-        class_path: &project.classpath,
-        own_jar,
+/// Each module with Spring AOP has it match the classes that the module's tests can use.
+fn declared_in_all(
+    modules: &Modules,
+    run: &Run,
+    measured: &[ClassFile<'_>],
+    own_jar: &Path,
+) -> Option<Declared> {
+    let has_spring = |it: &&Module| {
+        !it.run.chains.is_empty() || has_spring_aop(it.project.classpath.iter().cloned())
     };
-    let names: BTreeSet<_> = measured.iter().map(ClassFile::name).collect();
+    let mut views = Vec::new();
+    for module in modules.all.iter().filter(has_spring) {
+        let seen = modules.seen_by(module);
+        let is_seen = |class: &&ClassFile| match modules.owners(class.name()).next() {
+            Some(_) => (modules.owners(class.name()))
+                .any(|owner| seen.iter().any(|it| std::ptr::eq(*it, owner))),
+            None => module.scope.in_project(class.name()) || module.loaded.contains(class.name()),
+        };
+        let classes = Vec::from_iter(measured.iter().filter(is_seen));
+        let mut links = module.run.chains.iter().flat_map(|chain| &chain.links);
+        let needs_matching = classes.iter().any(|it| is_aspect(it) && !is_woven(it))
+            || links.any(|link| link.method.is_some());
+        let jvm = module.run.jvms.first().unwrap_or(&run.jvms[0]);
+        let worker = Jvm {
+            java_home: Path::new(&jvm.java_home),
+            class_path: &module.project.classpath,
+            own_jar,
+        };
+        views.push(match needs_matching {
+            true => (declared(&worker, &classes), classes),
+            false => (Declared::default(), Vec::new()),
+        });
+    }
+    // An aspect's own module may lack a type that its pointcut names, and the application have it.
+    let holds_everywhere = |failure: &&Failure| {
+        views.iter().all(|(declared, classes)| {
+            (declared.failures.iter()).any(|it| it.class == failure.class)
+                || classes.iter().all(|it| it.name() != failure.class)
+        })
+    };
+    let all = || views.iter().map(|(declared, _)| declared);
+    let failures = all().flat_map(|it| &it.failures).filter(holds_everywhere);
+    let mut known = BTreeSet::new();
+    let chains = all().flat_map(|it| &it.chains);
+    (!views.is_empty()).then(|| Declared {
+        chains: chains.filter(|it| known.insert(*it)).cloned().collect(),
+        aspects: all().flat_map(|it| it.aspects.clone()).collect(),
+        failures: failures.cloned().collect(),
+    })
+}
+
+/// If the worker fails as a whole, that is a failure of each aspect.
+fn declared(worker: &Jvm, measured: &[&ClassFile<'_>]) -> Declared {
+    let names: BTreeSet<_> = measured.iter().map(|it| it.name()).collect();
     let internal = |name: &String| name.replace('.', "/");
     match worker.match_beans(names.into_iter()) {
         Ok(matched) => Declared {

@@ -4,19 +4,72 @@ use std::collections::BTreeMap;
 
 use pickglass_contracts::coverage::{self, Goal, Item};
 use pickglass_contracts::{Contract, End, Library, RowKind};
-use pickglass_record::{Run, SpotKind, Violation};
+use pickglass_record::{Run, SpotKind, Test, Violation};
 use pickglass_report::Id;
 use pickglass_report::message::Excerpt;
 use pickglass_report::wire::{self, ContractItemKind, Place, Status};
 
+use super::modules::Modules;
 use crate::sources::Sources;
 use crate::{Message, Project, contracts};
 
 /// By unique id: each test's position in the report, and its id.
 type Tests<'a> = BTreeMap<&'a str, (usize, Id)>;
 
+/// `None` if no module has contracts.
 pub(super) fn section(
+    modules: &Modules,
     run: &Run,
+    texts: &Sources,
+) -> Result<Option<wire::Contracts>, Message> {
+    let mut all: Option<wire::Contracts> = None;
+    for (at, module) in modules.all.iter().enumerate() {
+        if module.run.contract_files.is_empty() {
+            continue;
+        }
+        let origins = &modules.origins.tests;
+        let own = origins.partition_point(|it| *it < at)..origins.partition_point(|it| *it <= at);
+        let name = &module.project.module;
+        let mut section = of_module(&module.run, &run.tests[own], name, texts)?;
+        match &mut all {
+            None => all = Some(section),
+            Some(all) => {
+                tell_apart(&mut section, all, name);
+                all.contracts.extend(section.contracts);
+                all.violations.extend(section.violations);
+            }
+        }
+    }
+    Ok(all)
+}
+
+/// Gives another name and other ids to each contract that an earlier module has named.
+fn tell_apart(section: &mut wire::Contracts, earlier: &wire::Contracts, module: &str) {
+    let renamed = |name: &mut String| {
+        let is_taken = earlier.contracts.iter().any(|it| it.name == *name);
+        if is_taken {
+            *name = format!("{name} ({module})");
+        }
+        is_taken
+    };
+    let renumber = |id: &mut Id| *id = Id::of("in-module", &[&id.to_string(), module]);
+    for contract in &mut section.contracts {
+        if renamed(&mut contract.name) {
+            renumber(&mut contract.id);
+            (contract.items.iter_mut()).for_each(|it| renumber(&mut it.id));
+        }
+    }
+    for violation in &mut section.violations {
+        if renamed(&mut violation.contract) {
+            renumber(&mut violation.id);
+        }
+        (violation.trace.iter_mut()).for_each(|it| _ = renamed(&mut it.contract));
+    }
+}
+
+fn of_module(
+    run: &Run,
+    tests: &[Test],
     module: &str,
     texts: &Sources,
 ) -> Result<wire::Contracts, Message> {
@@ -49,7 +102,7 @@ pub(super) fn section(
     run.contract_files
         .iter()
         .for_each(|it| texts.remember(&it.path, &it.text));
-    let tests = run.tests.iter().enumerate();
+    let tests = tests.iter().enumerate();
     let tests = Tests::from_iter(tests.map(|(at, it)| {
         (
             it.unique_id.as_str(),

@@ -157,7 +157,7 @@ impl Gaps<'_> {
 }
 
 /// The file that Java would expect a class in, from its internal name.
-fn expected_source(class: &str) -> String {
+pub(super) fn expected_source(class: &str) -> String {
     format!("{}.java", class.split('$').next().unwrap_or(class))
 }
 

@@ -6,6 +6,7 @@ mod classes;
 mod contracts;
 mod gaps;
 mod interference;
+mod modules;
 mod sections;
 pub(crate) mod stale;
 mod state;
@@ -22,9 +23,10 @@ use self::advice::{Places, Wanted};
 use self::aspects::Surroundings;
 use self::classes::Classes;
 use self::gaps::Gaps;
+use self::modules::{Module, Modules};
 use crate::scope::Pattern;
 use crate::sources::Sources;
-use crate::{Analysis, Message, Project, Scope, Settings, empty_run, mutation};
+use crate::{Analysis, Message, Project, Settings, empty_run, mutation};
 
 pub(crate) struct Measurement<'a> {
     pub(crate) report: Report,
@@ -41,14 +43,15 @@ pub(crate) fn measure<'a>(
     settings: &Settings,
     own_jar: &Path,
 ) -> Result<Option<Measurement<'a>>, Message> {
-    let scope = Scope::open(project, settings)?;
-    let mut run = pickglass_record::read(&project.records)
-        .map_err(|error| Message::error(error.to_string()))?;
-    let idle_patterns = idle_patterns(project, settings, &scope, &run);
-    let classes = Classes::gather(project, &scope, &mut run, own_jar);
+    let (modules, mut run) = Modules::open(project, settings)?;
+    let idle_patterns = match &modules.all[..] {
+        [only] if !project.is_aggregate() => idle_patterns(only, &run),
+        _ => Vec::new(),
+    };
+    let classes = Classes::gather(&modules, &mut run, own_jar);
     if run.classes.is_empty() && classes.is_empty() {
         // A build tool knows where its classes are, so this is a module of tests or resources alone.
-        if project.tool.is_some() && scope.main_classes().names().next().is_none() {
+        if project.tool.is_some() && !modules.have_classes() {
             return Ok(None);
         }
         return Err(empty_run::no_class_in_scope(project, settings));
@@ -61,20 +64,32 @@ pub(crate) fn measure<'a>(
     }
 
     let mut warnings = damaged_records(&run);
-    warnings.extend(stale::warning(&run, &scope));
+    warnings.extend(absent_modules(project));
+    warnings.extend((modules.all.iter()).filter_map(|it| stale::warning(&run, &it.scope)));
     warnings.extend(idle_patterns);
-    let analyses = probed_analyses(settings, &run, &mut warnings)?;
+    let analyses = probed_analyses(project, settings, &run, &mut warnings)?;
     let sources = Sources::new(project, &project.sources);
     let test_sources = Sources::new(project, &project.test_sources);
     let (files, unreadable) = classes.parse(&run);
     let program = Program::new(&files, &sources);
 
-    let mut draft = Draft::new(&project.module, &run);
+    let name = |module: usize| modules.all[module].project.module.as_str();
+    let origins = &modules.origins;
+    let mut draft = Draft::of_modules(
+        &run,
+        |test| name(origins.tests[test]),
+        |container| name(origins.containers[container]),
+    );
+    let places = Places {
+        modules: &modules,
+        main: &sources,
+        tests: &test_sources,
+    };
     let gaps = Gaps {
         program: &program,
         sources: &sources,
     };
-    let gather = || Surroundings::gather(project, &scope, &run, &files, own_jar);
+    let gather = || Surroundings::gather(project, &modules, &run, &files, own_jar);
     let needs_advice = analyses.iter().any(|it| it.probes() == Analysis::Advice);
     let surroundings = needs_advice.then(gather).flatten();
     for &analysis in &analyses {
@@ -83,9 +98,14 @@ pub(crate) fn measure<'a>(
         if analysis.probes() == Analysis::Advice && (surroundings.is_none() || is_reported) {
             continue;
         }
-        if analysis == Analysis::Contracts && run.contract_files.is_empty() {
-            warnings.extend(contracts::idle_launch(project, [&sources, &test_sources]));
-            continue;
+        if analysis == Analysis::Contracts {
+            match contracts::section(&modules, &run, &test_sources)? {
+                Some(section) => draft.set_contracts(section),
+                None => {
+                    warnings.extend(contracts::idle_launch(project, [&sources, &test_sources]));
+                    continue;
+                }
+            }
         }
         for (class, reason) in &unreadable {
             draft.add_gap(gaps.of_class(analysis.name(), class, reason));
@@ -96,13 +116,8 @@ pub(crate) fn measure<'a>(
         match analysis {
             Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
             Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
-            Analysis::State => state::add(&mut draft, &run, &gaps, &test_sources),
+            Analysis::State => state::add(&mut draft, &run, &gaps, &places),
             Analysis::Advice | Analysis::Interference => {
-                let places = Places {
-                    scope: &scope,
-                    main: &sources,
-                    tests: &test_sources,
-                };
                 if let Some(surroundings) = &surroundings {
                     let wanted = Wanted {
                         coverage: analysis == Analysis::Advice,
@@ -112,26 +127,26 @@ pub(crate) fn measure<'a>(
                     advice::add(&mut draft, &run, &files, surroundings, &places, wanted);
                 }
             }
-            Analysis::Contracts => {
-                draft.set_contracts(contracts::section(&run, &project.module, &test_sources)?)
-            }
+            Analysis::Contracts => {}
         }
     }
 
-    mutation::add_results(&mut draft, project, &scope, &sources);
+    let scopes = Vec::from_iter(modules.all.iter().map(|it| (it.project, &it.scope)));
+    mutation::add_results(&mut draft, &scopes, &sources);
 
-    let reasons: BTreeMap<_, _> = settings
-        .ignores
-        .iter()
+    let of_modules = modules.all.iter().flat_map(|it| &it.settings.ignores);
+    let reasons: BTreeMap<_, _> = (of_modules.chain(&settings.ignores))
         .map(|ignore| (ignore.id, ignore.reason.clone()))
         .collect();
-    let (report, matched) = draft.finish(gaps.method_count() + unreadable.len() as u32, &reasons);
+    let (mut report, matched) =
+        draft.finish(gaps.method_count() + unreadable.len() as u32, &reasons);
+    report.absent_modules.clone_from(&project.absent_modules);
     let idle = settings
         .ignores
         .iter()
         .filter(|ignore| !ignore.inherited && !matched.contains(&ignore.id));
     // Unless mutation has run on them, the report lacks the mutants that are ignored.
-    let mutants = LazyCell::new(|| mutation::ids(project, &program, &scope));
+    let mutants = LazyCell::new(|| mutation::ids(project, &program, &|it| modules.keep(it)));
     let idle = idle.filter(|ignore| !mutants.contains(&ignore.id));
     warnings.extend(idle.map(|ignore| idle_ignore(ignore.id).at(ignore.origin.excerpt(""))));
     drop(mutants);
@@ -147,6 +162,7 @@ pub(crate) fn measure<'a>(
 
 /// The chosen analyses, less those that some JVM had no probes for, whose scores would be false.
 fn probed_analyses(
+    project: &Project,
     settings: &Settings,
     run: &Run,
     warnings: &mut Vec<Message>,
@@ -173,7 +189,7 @@ fn probed_analyses(
         .with_help(help));
     }
     // Somebody who narrowed the test run and then chose nothing for the report has no need of a warning.
-    if !unprobed.is_empty() && settings.names_analyses() {
+    if !unprobed.is_empty() && (settings.names_analyses() || differ(project, run)) {
         warnings.push(
             Message::warning(format!(
                 "the tests ran without {names}, which the report leaves out"
@@ -182,6 +198,24 @@ fn probed_analyses(
         );
     }
     Ok(probed)
+}
+
+/// Whether the modules of an aggregate ran different analyses.
+fn differ(project: &Project, run: &Run) -> bool {
+    project.is_aggregate()
+        && run
+            .jvms
+            .iter()
+            .any(|it| it.analyses != run.jvms[0].analyses)
+}
+
+fn absent_modules(project: &Project) -> Option<Message> {
+    (!project.absent_modules.is_empty()).then(|| {
+        let names = project.absent_modules.join(", ");
+        Message::warning(format!("this aggregate leaves out {names}")).with_note(
+            "it has only the modules whose tests ran with the agent, and those that have none",
+        )
+    })
 }
 
 fn damaged_records(run: &Run) -> Vec<Message> {
@@ -200,7 +234,8 @@ fn damaged_records(run: &Run) -> Vec<Message> {
 }
 
 /// Needs the whole run, before the classes that the settings leave out are taken from it.
-fn idle_patterns(project: &Project, settings: &Settings, scope: &Scope, run: &Run) -> Vec<Message> {
+fn idle_patterns(module: &Module, run: &Run) -> Vec<Message> {
+    let (project, settings, scope) = (module.project, &module.settings, &module.scope);
     let dependencies = LazyCell::new(|| scope.dependencies(project));
     let matches_a_class = |pattern: &Pattern| {
         let recorded = run.classes.iter().map(|class| class.name.as_str());

@@ -1,5 +1,6 @@
 //! Runs state coverage, and hands its results to the report with places for outputs and assertions.
 
+use pickglass_advice::Spot;
 use pickglass_program::{ClassIndex, Program};
 use pickglass_record::{Assertion, Loss, Point, Run, Site};
 use pickglass_report::wire::{OutputKind, OutputStatus, Place};
@@ -7,10 +8,11 @@ use pickglass_report::{CheckFinding, Draft, OutputFinding, StateFindings};
 use pickglass_state::{self as state, ANALYSIS, Owner};
 use rustc_hash::FxHashSet;
 
+use super::advice::Places;
 use super::gaps::{Gaps, source_of};
 use crate::sources::Sources;
 
-pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, test_sources: &Sources<'_>) {
+pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, places: &Places<'_>) {
     let outputs = state::measure(gaps.program, run).outputs.into_iter();
     let is_memory_loss = |point: &Point| {
         matches!(
@@ -23,9 +25,7 @@ pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, test_sources: &
     };
     draft.set_state(StateFindings {
         outputs: outputs.map(|output| finding(output, run, gaps)).collect(),
-        assertions: (run.assertions.iter())
-            .map(|assertion| place(assertion, test_sources, gaps.sources))
-            .collect(),
+        assertions: assertion_places(run, places),
         obscured: obscured_tests(run, gaps.program),
         label_memory_reached: run.points.iter().any(is_memory_loss),
     });
@@ -70,15 +70,27 @@ fn finding(output: state::Output, run: &Run, gaps: &Gaps<'_>) -> OutputFinding {
     }
 }
 
-/// A library of test helpers has its assertions among its main sources.
-fn place(assertion: &Assertion, tests: &Sources<'_>, main: &Sources<'_>) -> Place {
-    let name = source_of(assertion);
-    let sources = if tests.get(&name).is_some() {
-        tests
-    } else {
-        main
+/// Each is looked for among its own module's tests first. A library of test helpers has its
+/// assertions among its main sources.
+fn assertion_places(run: &Run, places: &Places<'_>) -> Vec<Place> {
+    let modules = places.modules.all.iter();
+    let own = Vec::from_iter(modules.map(|it| Sources::new(it.project, &it.project.test_sources)));
+    let place = |(assertion, &module): (&Assertion, &usize)| {
+        let (file, line) = (source_of(assertion), assertion.line.unwrap_or(0));
+        match own[module].get(&file) {
+            Some(_) => own[module].place(&file, line),
+            None => places.place(&Spot { file, line }),
+        }
     };
-    sources.place(&name, assertion.line.unwrap_or(0))
+    let assertions = run
+        .assertions
+        .iter()
+        .zip(&places.modules.origins.assertions);
+    let found = assertions.map(place).collect();
+    for source in own.iter().flat_map(Sources::found) {
+        places.tests.remember(&source.path, &source.text);
+    }
+    found
 }
 
 /// The tests that ran measured code without taint probes, as other analyses' probes show, and those

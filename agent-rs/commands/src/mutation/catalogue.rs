@@ -18,7 +18,7 @@ use super::classes::is_compiled_by_ajc;
 use crate::project::has_spring_aop;
 use crate::scope::ClassIndex;
 use crate::sources::Sources;
-use crate::{Message, Project, Scope};
+use crate::{Message, Project};
 
 pub(super) struct Candidate {
     /// With no verdict yet.
@@ -56,16 +56,14 @@ pub(super) struct Catalogue {
     pub problems: Vec<(Message, Gap)>,
 }
 
-pub(crate) fn ids(project: &Project, program: &Program, scope: &Scope) -> BTreeSet<Id> {
+pub(crate) fn ids(
+    project: &Project,
+    program: &Program,
+    is_target: &dyn Fn(&str) -> bool,
+) -> BTreeSet<Id> {
     let sources = Sources::new(project, &project.sources);
     let every: Vec<_> = Operator::all().collect();
-    let catalogue = Catalogue::new(
-        project,
-        program,
-        &sources,
-        &|it| scope.patterns_allow(it),
-        &every,
-    );
+    let catalogue = Catalogue::new(project, program, &sources, is_target, &every);
     catalogue.candidates.iter().map(|it| it.shown.id).collect()
 }
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use pickglass_mutation::digest;
 use pickglass_report::wire::Mutation;
-use pickglass_report::{Draft, Gap};
+use pickglass_report::{Draft, Gap, Id};
 use serde::{Deserialize, Serialize};
 
 use super::classes::Compiled;
@@ -56,21 +56,40 @@ pub(super) fn store(
     )
 }
 
-pub(crate) fn add_results(draft: &mut Draft, project: &Project, scope: &Scope, sources: &Sources) {
-    let results = fs::read(file(project))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Results>(&bytes).ok());
-    if let Some(results) =
-        results.filter(|it| Compiled::read(scope).is_ok_and(|now| stamp(&now) == it.classes))
-    {
-        let places = results
-            .mutation
-            .mutants
-            .iter()
-            .map(|it| &it.at)
-            .chain(results.gaps.iter().map(|it| &it.at));
+/// The verdicts on a module's present classes, if it has any.
+fn read(project: &Project, scope: &Scope) -> Option<Results> {
+    let results: Results = serde_json::from_slice(&fs::read(file(project)).ok()?).ok()?;
+    (stamp(&Compiled::read(scope).ok()?) == results.classes).then_some(results)
+}
+
+pub(crate) fn add_results(draft: &mut Draft, modules: &[(&Project, &Scope)], sources: &Sources) {
+    let mut all: Option<Mutation> = None;
+    let mut is_partial = false;
+    for (project, scope) in modules {
+        let Some(Results { mutation, gaps, .. }) = read(project, scope) else {
+            is_partial |= scope.main_classes().names().next().is_some();
+            continue;
+        };
+        let places = (mutation.mutants.iter().map(|it| &it.at)).chain(gaps.iter().map(|it| &it.at));
         places.for_each(|place| sources.add(&place.file));
-        results.gaps.into_iter().for_each(|gap| draft.add_gap(gap));
-        draft.set_mutation(results.mutation);
+        gaps.into_iter().for_each(|gap| draft.add_gap(gap));
+        all = Some(match all {
+            None => mutation,
+            Some(earlier) => joined(earlier, mutation),
+        });
     }
+    if let Some(mut all) = all {
+        all.partial |= is_partial;
+        draft.set_mutation(all);
+    }
+}
+
+fn joined(mut all: Mutation, more: Mutation) -> Mutation {
+    let selections = [all.selection, more.selection].map(|it| it.to_string());
+    all.selection = Id::of("selection", &[&selections[0], &selections[1]]);
+    all.shard = all.shard.filter(|it| more.shard == Some(*it));
+    all.partial |= more.partial;
+    all.matrix &= more.matrix;
+    all.mutants.extend(more.mutants);
+    all
 }

@@ -38,6 +38,8 @@ pub enum Membership {
 pub struct Scope {
     main: ClassIndex,
     tests: ClassIndex,
+    /// Empty but in the agent.
+    siblings: ClassIndex,
     include: Vec<Filter>,
     exclude: Vec<Filter>,
     untainted: Vec<Filter>,
@@ -49,10 +51,17 @@ impl Scope {
         Ok(Self {
             main: ClassIndex::open(&project.classes)?,
             tests: ClassIndex::open(&project.test_classes)?,
+            siblings: ClassIndex::default(),
             include: settings.include.clone(),
             exclude: settings.exclude.clone(),
             untainted: settings.state.exclude.clone(),
         })
+    }
+
+    /// Also measures the other modules' classes, whose hits only an aggregate shows.
+    pub(crate) fn with_siblings(self, project: &Project) -> Result<Self, Message> {
+        let siblings = ClassIndex::open(&project.sibling_classes)?;
+        Ok(Self { siblings, ..self })
     }
 
     pub fn membership(&self, name: &str) -> Membership {
@@ -60,6 +69,10 @@ impl Scope {
         if !self.main.contains(name) {
             if self.tests.contains(name) {
                 return Membership::Bystander;
+            }
+            // A module's `include` is about its own report, and would hide nearly every sibling.
+            if self.siblings.contains(name) && !any_matches(&self.exclude, name) {
+                return Membership::Measured;
             }
             if !any_matches(&self.include, name) || self.is_beyond_include(name) {
                 return Membership::Outside;
@@ -162,6 +175,7 @@ impl pickglass_state::Project for Scope {
         self.main
             .bytes(class)
             .or_else(|_| self.tests.bytes(class))
+            .or_else(|_| self.siblings.bytes(class))
             .ok()
     }
 }
@@ -171,7 +185,7 @@ fn any_matches(filters: &[Filter], name: &str) -> bool {
 }
 
 /// The class that an around closure was made for. The load-time weaver's closures are in no folder.
-fn closure_host(name: &str) -> Option<&str> {
+pub(crate) fn closure_host(name: &str) -> Option<&str> {
     let (host, number) = name.rsplit_once("$AjcClosure")?;
     number
         .bytes()

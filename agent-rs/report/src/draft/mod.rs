@@ -68,6 +68,15 @@ pub struct Pair<'a> {
 
 impl Draft {
     pub fn new(module: &str, run: &Run) -> Self {
+        Self::of_modules(run, |_| module, |_| module)
+    }
+
+    /// Takes the module of each test and of each container, by its position in the run.
+    pub fn of_modules<'a>(
+        run: &Run,
+        test: impl Fn(usize) -> &'a str,
+        container: impl Fn(usize) -> &'a str,
+    ) -> Self {
         let mut hitters = vec![Vec::new(); run.points.len()];
         let hits = (run.tests.iter().map(|test| &test.hits))
             .chain(run.containers.iter().map(|container| &container.hits));
@@ -88,15 +97,11 @@ impl Draft {
                 .iter()
                 .filter(|jvm| jvm.ending != Ending::Finished)
                 .count() as u32,
-            tests: run
-                .tests
-                .iter()
-                .map(|test| convert_test(module, test))
+            tests: (run.tests.iter().enumerate())
+                .map(|(at, it)| convert_test(test(at), it))
                 .collect(),
-            containers: run
-                .containers
-                .iter()
-                .map(|container| convert_container(module, container))
+            containers: (run.containers.iter().enumerate())
+                .map(|(at, it)| convert_container(container(at), it))
                 .collect(),
             hitters,
             gaps: Vec::new(),
@@ -268,6 +273,7 @@ impl Draft {
                 },
             },
             cut_short: self.cut_short,
+            absent_modules: Vec::new(),
             tests: self.tests,
             containers: self.containers,
             unmeasured,

@@ -48,6 +48,9 @@ pub struct Report {
     pub summary: Summary,
     /// How many test JVMs left an incomplete record. The tests that they finished count.
     pub cut_short: u32,
+    /// The modules that an aggregate leaves out, since their tests did not run with the agent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent_modules: Vec<String>,
     pub tests: Vec<Test>,
     pub containers: Vec<Container>,
     pub unmeasured: Vec<Unmeasured>,
