@@ -3,6 +3,7 @@
 mod advice;
 mod contracts;
 mod dataflow;
+mod findings;
 mod interference;
 mod lines;
 mod mutation;
@@ -21,6 +22,7 @@ pub use contracts::{
     TracedMessage, Violation,
 };
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
+pub use findings::{Finding, Items, Related, Rule, Severity};
 pub use interference::{
     AdviceClass, Case, Group, Interference, InterferenceScores, SharedAdvice, SharedJoinPoint,
     Transition, Verdict, Witness,
@@ -40,7 +42,6 @@ pub const FORMAT: u32 = 1;
 /// What one run of a test suite covered. Later releases may add fields and sections.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(title = "Pickglass report.json")]
 pub struct Report {
     /// Changes only when an existing field changes its meaning.
     #[schemars(extend("const" = FORMAT))]
@@ -74,10 +75,25 @@ pub struct Report {
     pub mutation: Option<Mutation>,
 }
 
+/// What one run of a test suite covered. Later releases may add fields and sections.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Pickglass report.json")]
+struct Document<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// What is worth doing, the most useful first. It follows from the rest, and is never read back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding>>,
+}
+
 impl Report {
     /// The bytes of report.json.
     pub fn to_json(&self) -> Vec<u8> {
-        let mut json = serde_json::to_vec(self).expect("every key is a string");
+        let document = Document {
+            report: self,
+            findings: Some(self.findings()),
+        };
+        let mut json = serde_json::to_vec(&document).expect("every key is a string");
         json.push(b'\n');
         json
     }
@@ -87,7 +103,7 @@ impl Report {
         let schema = SchemaSettings::draft2020_12()
             .for_serialize()
             .into_generator()
-            .into_root_schema_for::<Self>();
+            .into_root_schema_for::<Document<'_>>();
         format!("{:#}\n", schema.as_value())
     }
 
