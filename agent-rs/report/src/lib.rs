@@ -4,6 +4,7 @@
 //! A [`Draft`] gathers the analyses' results into a [`Report`]; [`console`] and [`html`] render that
 //! alone, so that they can show nothing which report.json lacks but the source text.
 
+mod changed;
 pub mod console;
 pub mod dot;
 mod draft;

@@ -36,7 +36,7 @@ impl Mutation {
     }
 }
 
-fn count(score: &mut Score, mutant: &Mutant) {
+pub(crate) fn count(score: &mut Score, mutant: &Mutant) {
     if mutant.ignored.is_none() {
         let is_detected = mutant.status.is_detected();
         score.add(

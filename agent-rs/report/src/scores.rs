@@ -1,8 +1,9 @@
 //! Counting and showing scores.
 
 use crate::wire::{
-    Association, DataflowScores, Kind, Line, LineScores, Output, OutputStatus, Score, StateScores,
-    Status, Summary,
+    AdviceScores, Application, ApplicationStatus, Association, Branch, Contract, ContractItem,
+    ContractItemKind, ContractScores, DataflowScores, InterferenceScores, Kind, Line, LineScores,
+    Mechanism, Output, OutputStatus, Score, SharedJoinPoint, StateScores, Status, Summary,
 };
 
 impl Score {
@@ -77,6 +78,56 @@ impl StateScores {
             checked,
             u32::from(output.status != OutputStatus::Unexecuted),
         );
+    }
+}
+
+impl AdviceScores {
+    /// Counts all but `matched`, with those of its branches that are `wanted`.
+    pub(crate) fn count(&mut self, application: &Application, wanted: impl Fn(&Branch) -> bool) {
+        if application.ignored.is_some() {
+            return;
+        }
+        (self.all).add((application.status == ApplicationStatus::Ran).into(), 1);
+        for branch in application.branches.iter().filter(|it| wanted(it)) {
+            self.branches.add(branch.taken.into(), 1);
+        }
+        if application.by == Mechanism::Proxy {
+            (self.unbypassed).add(application.bypasses.is_empty().into(), 1);
+        }
+    }
+}
+
+impl InterferenceScores {
+    pub(crate) fn count(&mut self, shared: &SharedJoinPoint) {
+        if shared.ignored.is_none() {
+            let is_decided = !shared.is_undecided();
+            self.decided.add(is_decided.into(), 1);
+            (self.all).add(
+                (is_decided && !shared.is_at_risk()).into(),
+                is_decided.into(),
+            );
+        }
+    }
+}
+
+impl ContractScores {
+    /// Counts a contract, with those of its items that are `chosen`.
+    pub(crate) fn count(&mut self, contract: &Contract, chosen: impl Fn(&ContractItem) -> bool) {
+        if contract.ignored.is_none() {
+            self.deployed.add(contract.deployed.into(), 1);
+        }
+        let items = contract.items.iter();
+        for item in items.filter(|it| it.wanted && it.ignored.is_none() && chosen(it)) {
+            let of_kind = match item.kind {
+                ContractItemKind::Message => &mut self.messages,
+                ContractItemKind::Operand | ContractItemKind::Skipped => &mut self.operands,
+                ContractItemKind::String => &mut self.strings,
+                ContractItemKind::Value => &mut self.values,
+            };
+            for score in [of_kind, &mut self.all] {
+                score.add((item.status == Status::Covered).into(), 1);
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Reason;
 use crate::Id;
-use crate::wire::{AdviceScores, AdviceSection, ApplicationStatus, Mechanism};
+use crate::wire::{AdviceScores, AdviceSection};
 
 /// What advice coverage found. The items are in no order, and none is marked as ignored.
 pub struct AdviceFindings {
@@ -34,16 +34,7 @@ pub(super) fn finish(
     for application in &mut section.applications {
         let of_advice = reason(application.advice.id);
         application.ignored = reason(application.id).or(of_advice);
-        if application.ignored.is_some() {
-            continue;
-        }
-        (scores.all).add((application.status == ApplicationStatus::Ran).into(), 1);
-        for branch in &application.branches {
-            scores.branches.add(branch.taken.into(), 1);
-        }
-        if application.by == Mechanism::Proxy {
-            (scores.unbypassed).add(application.bypasses.is_empty().into(), 1);
-        }
+        scores.count(application, |_| true);
     }
     for unmatched in &mut section.unmatched {
         unmatched.ignored = reason(unmatched.advice.id);

@@ -1,7 +1,7 @@
 //! Finishes the `contracts` section.
 
 use super::Reason;
-use crate::wire::{Contract, ContractItemKind, ContractScores, Contracts, Status};
+use crate::wire::{ContractScores, Contracts};
 
 pub(super) fn finish(section: &mut Contracts, reason: &mut Reason<'_>) -> ContractScores {
     let mut scores = ContractScores::default();
@@ -11,30 +11,9 @@ pub(super) fn finish(section: &mut Contracts, reason: &mut Reason<'_>) -> Contra
             item.ignored = reason(item.id).or_else(|| contract.ignored.clone());
         }
         let mut own = ContractScores::default();
-        count(&mut own, contract);
-        count(&mut scores, contract);
+        own.count(contract, |_| true);
+        scores.count(contract, |_| true);
         contract.summary = own;
     }
     scores
-}
-
-fn count(scores: &mut ContractScores, contract: &Contract) {
-    if contract.ignored.is_none() {
-        scores.deployed.add(contract.deployed.into(), 1);
-    }
-    for item in contract
-        .items
-        .iter()
-        .filter(|it| it.wanted && it.ignored.is_none())
-    {
-        let of_kind = match item.kind {
-            ContractItemKind::Message => &mut scores.messages,
-            ContractItemKind::Operand | ContractItemKind::Skipped => &mut scores.operands,
-            ContractItemKind::String => &mut scores.strings,
-            ContractItemKind::Value => &mut scores.values,
-        };
-        for score in [of_kind, &mut scores.all] {
-            score.add((item.status == Status::Covered).into(), 1);
-        }
-    }
 }

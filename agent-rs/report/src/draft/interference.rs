@@ -8,14 +8,7 @@ pub(super) fn finish(section: &mut Interference, reason: &mut Reason<'_>) -> Int
     for join_point in &mut section.join_points {
         let of_group = reason(join_point.group);
         join_point.ignored = reason(join_point.id).or(of_group);
-        if join_point.ignored.is_none() {
-            let is_decided = !join_point.is_undecided();
-            scores.decided.add(is_decided.into(), 1);
-            (scores.all).add(
-                (is_decided && !join_point.is_at_risk()).into(),
-                is_decided.into(),
-            );
-        }
+        scores.count(join_point);
     }
     scores
 }

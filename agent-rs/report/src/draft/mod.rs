@@ -5,6 +5,7 @@ mod by_test;
 mod contracts;
 mod interference;
 mod outputs;
+mod since;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +18,7 @@ use crate::Id;
 use crate::wire::{
     Association, Class, Container, ContainerKind, Contracts, Dataflow, DataflowScores, FORMAT,
     Interference, Kind, Line, LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score,
-    Status, Strain, Summary, Test, Unmeasured, Variable,
+    Since, Status, Strain, Summary, Test, Unmeasured, Variable,
 };
 
 /// A report in the making.
@@ -35,6 +36,8 @@ pub struct Draft {
     interference: Option<Interference>,
     contracts: Option<Contracts>,
     mutation: Option<Mutation>,
+    /// With the methods that have a changed line, named as in a gap.
+    since: Option<(Since, BTreeSet<String>)>,
 }
 
 /// Something that an analysis could not measure.
@@ -51,6 +54,12 @@ pub struct Gap {
     pub reason: String,
     /// A name for each method that it affects, so that none is counted twice.
     pub methods: Vec<String>,
+}
+
+impl Gap {
+    fn id(&self) -> Id {
+        Id::of("unmeasured", &[&self.analysis, &self.key])
+    }
 }
 
 /// An association, as its analysis knows it.
@@ -107,6 +116,7 @@ impl Draft {
             interference: None,
             contracts: None,
             mutation: None,
+            since: None,
         }
     }
 
@@ -169,6 +179,12 @@ impl Draft {
         self.mutation = Some(mutation);
     }
 
+    /// Gives the report its `since` section, whose scores are still to be counted. `methods` are
+    /// those with a changed line, named as in a gap.
+    pub fn set_since(&mut self, since: Since, methods: BTreeSet<String>) {
+        self.since = Some((since, methods));
+    }
+
     /// The tests and the containers that hit any of these pairs or crossings.
     pub fn hitters(&self, points: &[PointId]) -> (Vec<Id>, Vec<Id>) {
         let mut hitters: Vec<usize> = points
@@ -228,6 +244,8 @@ impl Draft {
                 )
             })
             .unzip();
+        let since =
+            (self.since).map(|(since, methods)| since::with_gaps(since, &methods, &gaps, ignores));
         let (unmeasured, affected) = finish_gaps(gaps, &mut reason);
         let (lines, line_scores) = self
             .lines
@@ -252,7 +270,7 @@ impl Draft {
             (mutation.mutants.iter_mut()).for_each(|mutant| mutant.ignored = reason(mutant.id));
             mutation.tally()
         });
-        let report = Report {
+        let mut report = Report {
             format: FORMAT,
             summary: Summary {
                 advice: advice_scores,
@@ -278,7 +296,12 @@ impl Draft {
             interference,
             contracts,
             mutation,
+            since: None,
         };
+        if let Some(mut since) = since {
+            since.count(&report);
+            report.since = Some(since);
+        }
         (report, matched)
     }
 }
@@ -291,7 +314,7 @@ fn finish_gaps(mut gaps: Vec<Gap>, reason: &mut Reason<'_>) -> (Vec<Unmeasured>,
     let mut affected = BTreeSet::new();
     let mut items: Vec<Unmeasured> = Vec::new();
     for gap in gaps {
-        let id = Id::of("unmeasured", &[&gap.analysis, &gap.key]);
+        let id = gap.id();
         let ignored = reason(id);
         if ignored.is_none() {
             affected.extend(gap.methods);

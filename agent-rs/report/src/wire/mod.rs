@@ -6,6 +6,7 @@ mod dataflow;
 mod interference;
 mod lines;
 mod mutation;
+mod since;
 mod state;
 
 use schemars::JsonSchema;
@@ -27,6 +28,7 @@ pub use interference::{
 };
 pub use lines::{Line, LineFile, LineScores, Lines};
 pub use mutation::{Mutant, MutantStatus, Mutation, MutationScores, Shard, Tally};
+pub use since::Since;
 pub use state::{
     Assertion, CHECKS_LISTED, Check, Output, OutputKind, OutputStatus, State, StateScores,
     TestResult,
@@ -72,6 +74,9 @@ pub struct Report {
     /// Present if `mutate` has run on these classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutation: Option<Mutation>,
+    /// Present if `since` is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
 }
 
 impl Report {
