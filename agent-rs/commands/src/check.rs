@@ -3,7 +3,8 @@
 
 use std::path::Path;
 
-use pickglass_report::wire::{MutantStatus, Score};
+use pickglass_report::message::harmless;
+use pickglass_report::wire::{MutantStatus, Score, Unmeasured};
 use pickglass_report::{Report, SourceTexts, console};
 
 use crate::command_line::Exit;
@@ -51,6 +52,9 @@ pub(crate) fn check(
         .chain(&console::label_memory(report))
         .for_each(terminal::tell);
 
+    if has_limits {
+        announce_changes(report);
+    }
     let thresholds = settings
         .thresholds
         .iter()
@@ -89,11 +93,33 @@ fn is_violated(project: &Project, settings: &Settings) -> bool {
 /// Enforces the threshold on mutation alone, if there is one.
 pub(crate) fn check_mutation(report: &Report, settings: &Settings) -> Exit {
     let threshold = settings.thresholds.get_key_value("mutation.all");
+    if threshold.is_some() {
+        announce_changes(report);
+    }
     announce(
         threshold
             .into_iter()
             .map(|(name, limit)| judge_threshold(report, &[], name, limit)),
     )
+}
+
+fn announce_changes(report: &Report) {
+    let Some(since) = &report.since else { return };
+    let (reference, commit) = (harmless(&since.reference), since.short_commit());
+    terminal::show(&match since.is_idle() {
+        true => format!(
+            "Pickglass: nothing that is measured has changed since {reference} ({commit}), so the thresholds have nothing to hold\n"
+        ),
+        false => format!(
+            "Pickglass: the thresholds hold for the lines changed since {reference} ({commit}) alone\n"
+        ),
+    });
+}
+
+/// The unmeasured items that count against the scores being judged.
+fn gaps(report: &Report) -> impl Iterator<Item = &Unmeasured> {
+    let is_changed = |item| (report.since.as_ref()).is_none_or(|it| it.has_unmeasured(item));
+    (report.unmeasured.iter()).filter(move |item| item.ignored.is_none() && is_changed(item))
 }
 
 fn announce(verdicts: impl Iterator<Item = Verdict>) -> Exit {
@@ -129,7 +155,7 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         .iter()
         .any(|it| it.name() == analysis)
         .then(Score::default);
-    let Some(score) = report.summary.score(name).or(empty) else {
+    let Some(score) = report.judged().score(name).or(empty) else {
         let help = format!(
             "run the tests with `{analysis}` among the `analyses`, or remove the threshold"
         );
@@ -138,20 +164,25 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         );
     };
 
-    let gaps = report
-        .unmeasured
-        .iter()
-        .filter(|item| item.analysis == analysis && item.ignored.is_none())
-        .count();
+    let since = report.since.as_ref();
+    let subject = match since {
+        Some(_) => format!("`{name}` on changed lines"),
+        None => format!("`{name}`"),
+    };
+    let gaps = gaps(report).filter(|it| it.analysis == analysis).count();
     let unjudged = (report.mutants().iter())
-        .filter(|it| it.status == MutantStatus::Error && it.ignored.is_none());
+        .filter(|it| it.status == MutantStatus::Error && it.ignored.is_none())
+        .filter(|it| since.is_none_or(|since| since.has_mutant(it)));
     let gaps = gaps
         + if analysis == "mutation" {
             unjudged.count()
         } else {
             0
         };
-    let shared = || report.interference.iter().flat_map(|it| &it.join_points);
+    let shared = || {
+        (report.interference.iter().flat_map(|it| &it.join_points))
+            .filter(|it| since.is_none_or(|since| since.has_join_point(it)))
+    };
     let unknown = shared()
         .filter(|it| name == "interference.all" && it.is_undecided())
         .count();
@@ -165,21 +196,21 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
     // Outputs that no test ran keep `state.all` from being empty, whatever became of the rest.
     let has_nothing = analysis == "state"
         || report
-            .summary
+            .judged()
             .score(&format!("{analysis}.all"))
             .is_some_and(|all| all.denominator == 0);
     match score.percent() {
         None if has_nothing && gaps > 0 => Verdict::Failed(
             failed(format!(
-                "`{name}` has a threshold, but all that it could count is unmeasured"
+                "{subject} has a threshold, but all that it could count is unmeasured"
             ))
             .with_help("the report gives the reasons"),
         ),
         None => Verdict::Met(format!(
-            "`{name}` has nothing to cover{aside}, so it meets the threshold of {least}%"
+            "{subject} has nothing to cover{aside}, so it meets the threshold of {least}%"
         )),
         Some(percent) if percent + TOLERANCE >= least => Verdict::Met(format!(
-            "`{name}` is {}{aside}, which meets the threshold of {least}%",
+            "{subject} is {}{aside}, which meets the threshold of {least}%",
             figures(score)
         )),
         Some(_) => {
@@ -221,7 +252,7 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
             };
             Verdict::Failed(
                 failed(format!(
-                    "`{name}` is {}{aside}, below the threshold of {least}%",
+                    "{subject} is {}{aside}, below the threshold of {least}%",
                     figures(score)
                 ))
                 .with_help(help),
@@ -231,8 +262,13 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
 }
 
 fn judge_unmeasured(report: &Report, limit: &Limit) -> Verdict {
-    let (share, most) = (report.summary.unmeasured, limit.percent);
-    let fact = format!("the unmeasured share of methods is {}", figures(share));
+    let (share, most) = (report.judged().unmeasured, limit.percent);
+    let methods = if report.since.is_some() {
+        "changed methods"
+    } else {
+        "methods"
+    };
+    let fact = format!("the unmeasured share of {methods} is {}", figures(share));
     if share
         .percent()
         .is_none_or(|percent| percent <= most + TOLERANCE)
@@ -241,12 +277,7 @@ fn judge_unmeasured(report: &Report, limit: &Limit) -> Verdict {
     }
     let mut message = Message::error(format!("{fact}, above the `max-unmeasured` of {most}%"))
         .at(limit.origin.excerpt(""));
-    for item in report
-        .unmeasured
-        .iter()
-        .filter(|item| item.ignored.is_none())
-        .take(3)
-    {
+    for item in gaps(report).take(3) {
         let member = item
             .member
             .as_ref()

@@ -6,6 +6,7 @@
 //! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
 
 pub mod agent;
+mod changes;
 mod check;
 mod command_line;
 mod contracts;

@@ -97,6 +97,16 @@ impl<'a> Sources<'a> {
             .collect()
     }
 
+    /// The path in places of each source that has been asked for, found or not.
+    pub(crate) fn asked_for(&self) -> Vec<String> {
+        let known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        let path = |(name, source): (&String, &Option<Arc<Source>>)| match source {
+            Some(source) => source.path.clone(),
+            None => name.trim_start_matches('/').to_owned(),
+        };
+        known.iter().map(path).collect()
+    }
+
     fn search(&self, name: &str) -> Option<Source> {
         // The name comes from a class file, which must not lead us out of the source roots.
         if !Path::new(name)
@@ -145,14 +155,17 @@ impl<'a> Sources<'a> {
 
     pub(crate) fn read(&self, path: &Path) -> Option<Source> {
         let bytes = std::fs::read(path).ok()?;
-        let encoding = self.project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
-        let (text, ..) = encoding.decode(&bytes);
-        let text = unify_line_ends(&text);
         Some(Source {
             path: paths::relative(&self.project.root, path),
-            text,
+            text: decode(self.project, &bytes),
         })
     }
+}
+
+/// A source's text, in the build's encoding unless a byte order mark names another.
+pub(crate) fn decode(project: &Project, bytes: &[u8]) -> String {
+    let encoding = project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
+    unify_line_ends(&encoding.decode(bytes).0)
 }
 
 /// JLS 3.4: CR, LF and CR LF each end one line.

@@ -74,6 +74,27 @@ impl Since {
         self.unmeasured.contains(&item.id)
     }
 
+    /// The start of `commit`, as Git shows it.
+    pub fn short_commit(&self) -> String {
+        self.commit.chars().take(7).collect()
+    }
+
+    /// Whether nothing that any score counts has changed.
+    pub fn is_idle(&self) -> bool {
+        let names = [
+            "lines.all",
+            "dataflow.all",
+            "state.all",
+            "advice.all",
+            "advice.matched",
+            "interference.decided",
+            "contracts.deployed",
+            "mutation.all",
+        ];
+        let mut scores = names.iter().filter_map(|name| self.summary.score(name));
+        self.unmeasured.is_empty() && scores.all(|score| score.denominator == 0)
+    }
+
     /// Counts every score but `unmeasured`, which needs the program's methods.
     pub fn count(&mut self, report: &Report) {
         self.summary = Summary {
@@ -142,6 +163,14 @@ impl Since {
 }
 
 impl Report {
+    /// Every file that holds an item, with repeats: [`Report::files`], test aspects and contracts.
+    pub fn all_files(&self) -> impl Iterator<Item = &str> {
+        let others = self
+            .advice_places(Origin::Test)
+            .chain(self.contract_places());
+        self.files().chain(others.map(|place| place.file.as_str()))
+    }
+
     /// The scores that thresholds are held against: with `since`, those over the changed lines.
     pub fn judged(&self) -> &Summary {
         self.since.as_ref().map_or(&self.summary, |it| &it.summary)

@@ -7,6 +7,7 @@ mod contracts;
 mod gaps;
 mod interference;
 mod sections;
+mod since;
 pub(crate) mod stale;
 mod state;
 
@@ -118,7 +119,18 @@ pub(crate) fn measure<'a>(
         }
     }
 
-    mutation::add_results(&mut draft, project, &scope, &sources);
+    mutation::add_results(&mut draft, project, settings, &scope, &sources);
+    if let Some(reference) = &settings.since {
+        let classes = unreadable.iter().map(|(class, _)| class.as_str());
+        since::add(
+            &mut draft,
+            reference,
+            project,
+            &gaps,
+            &test_sources,
+            classes,
+        )?;
+    }
 
     let reasons: BTreeMap<_, _> = settings
         .ignores

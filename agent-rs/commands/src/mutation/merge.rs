@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pickglass_report::wire::{FORMAT, Mutation, Shard};
+use pickglass_report::wire::{FORMAT, Mutation, Shard, Since, Unmeasured};
 use pickglass_report::{Report, console};
 
 use crate::command_line::Exit;
 use crate::sources::Sources;
-use crate::{Message, Project, Settings, check, paths, reporting, terminal};
+use crate::{Message, Project, Settings, changes, check, paths, reporting, terminal};
 
 fn read(path: &Path) -> Result<(Report, Mutation, Shard), Message> {
     let file = if path.is_dir() {
@@ -80,6 +80,7 @@ pub(crate) fn merge(
     (all.shard, all.partial) = (None, false);
     report.summary.mutation = Some(all.tally());
     report.mutation = Some(all);
+    recount_changes(&mut report, project, settings)?;
 
     let sources = Sources::new(project, &[]);
     report
@@ -104,4 +105,34 @@ pub(crate) fn merge(
     let page = reporting::write_reports(project, &report, module, &texts)?;
     terminal::show(&console::mutation::summary(&report, module, &texts, &page));
     Ok(check::check_mutation(&report, settings))
+}
+
+/// Without a `since` of its own, `merge` keeps that of the shards.
+fn recount_changes(
+    report: &mut Report,
+    project: &Project,
+    settings: &Settings,
+) -> Result<(), Message> {
+    let mut since = report.since.take();
+    if let Some(reference) = &settings.since {
+        let found = changes::since(reference, project, report.all_files())?;
+        if since.as_ref().is_none_or(|it| it.commit != found.commit) {
+            // Only the classes tell where a method ends, so the share stays that of all methods.
+            let is_near = |it: &&Unmeasured| found.has_line(&it.at.file, 0);
+            let unmeasured = report
+                .unmeasured
+                .iter()
+                .filter(is_near)
+                .map(|it| it.id)
+                .collect();
+            since = Some(Since {
+                summary: report.summary.clone(),
+                unmeasured,
+                ..found
+            });
+        }
+    }
+    since.iter_mut().for_each(|since| since.count(report));
+    report.since = since;
+    Ok(())
 }

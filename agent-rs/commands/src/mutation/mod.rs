@@ -15,7 +15,6 @@ mod progress;
 mod results;
 mod selection;
 mod setting;
-mod since;
 mod stage;
 mod suite;
 mod tables;
@@ -127,7 +126,7 @@ pub(crate) fn mutate(
             minimal_tests: None,
         };
         let gaps = catalogue.problems.iter().map(|(_, gap)| gap.clone());
-        results::store(project, &setting.compiled, mutation, gaps.collect())?;
+        results::store(&setting, mutation, gaps.collect())?;
         Ok(Some(disagreements))
     });
     let disagreements = match judged {

@@ -9,15 +9,17 @@ use pickglass_report::{Draft, Gap};
 use serde::{Deserialize, Serialize};
 
 use super::classes::Compiled;
-use super::setting::folder;
+use super::setting::{Setting, folder};
 use crate::reporting::{remove_reports, write_atomically};
 use crate::sources::Sources;
-use crate::{Message, Project, Scope, paths};
+use crate::{Message, Project, Scope, Settings, paths};
 
 /// It is only a cache of report.json, so another version's counts as out of date.
 #[derive(Serialize, Deserialize)]
 struct Results {
     classes: u64,
+    /// The top-level `since`, if it chose the mutants.
+    since: Option<String>,
     mutation: Mutation,
     gaps: Vec<Gap>,
 }
@@ -39,30 +41,35 @@ pub(super) fn discard(project: &Project) -> Result<(), Message> {
     }
 }
 
-pub(super) fn store(
-    project: &Project,
-    compiled: &Compiled,
-    mutation: Mutation,
-    gaps: Vec<Gap>,
-) -> Result<(), Message> {
+pub(super) fn store(setting: &Setting, mutation: Mutation, gaps: Vec<Gap>) -> Result<(), Message> {
+    let chosen = setting.chosen;
     let results = Results {
-        classes: stamp(compiled),
+        classes: stamp(&setting.compiled),
+        since: chosen.since.clone().filter(|_| !chosen.has_own_since),
         mutation,
         gaps,
     };
     write_atomically(
-        &file(project),
+        &file(setting.project),
         &serde_json::to_vec(&results).expect("every key is a string"),
     )
 }
 
-pub(crate) fn add_results(draft: &mut Draft, project: &Project, scope: &Scope, sources: &Sources) {
+pub(crate) fn add_results(
+    draft: &mut Draft,
+    project: &Project,
+    settings: &Settings,
+    scope: &Scope,
+    sources: &Sources,
+) {
     let results = fs::read(file(project))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Results>(&bytes).ok());
-    if let Some(results) =
+    if let Some(mut results) =
         results.filter(|it| Compiled::read(scope).is_ok_and(|now| stamp(&now) == it.classes))
     {
+        // The mutants of some changes must not pass for those of the whole, or of other changes.
+        results.mutation.partial |= results.since.is_some() && results.since != settings.since;
         let places = results
             .mutation
             .mutants

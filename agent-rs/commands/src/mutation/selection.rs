@@ -8,8 +8,7 @@ use pickglass_report::Id;
 use super::catalogue::{Body, Candidate, Catalogue};
 use super::history::History;
 use super::setting::Setting;
-use super::since::Changes;
-use crate::{Message, terminal};
+use crate::{Message, changes, terminal};
 
 pub(super) struct Selection<'a> {
     /// Stands for the mutants of all shards.
@@ -68,10 +67,12 @@ impl<'a> Selection<'a> {
             )
             .with_help("run `mutate` without `survivors` first"));
         }
-        let changes = chosen
-            .since
-            .as_deref()
-            .map(|it| Changes::since(it, &project.root))
+        let files = catalogue
+            .candidates
+            .iter()
+            .map(|it| it.shown.at.file.as_str());
+        let changes = (chosen.since.as_deref())
+            .map(|it| changes::since(it, project, files))
             .transpose()?;
         let is_chosen = |it: &&Candidate| {
             (chosen.only.is_empty() || chosen.only.contains(&it.shown.id))
@@ -81,7 +82,7 @@ impl<'a> Selection<'a> {
                         .is_some_and(|it| it.verdict.status.is_missed()))
                 && changes
                     .as_ref()
-                    .is_none_or(|changes| changes.touch(&it.shown.at.file, &it.lines))
+                    .is_none_or(|changes| changes.has_lines(&it.shown.at.file, it.lines.clone()))
         };
         let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for candidate in catalogue.candidates.iter().filter(is_chosen) {

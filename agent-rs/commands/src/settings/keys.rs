@@ -12,6 +12,7 @@ const TOP_KEYS: &[&str] = &[
     "include",
     "exclude",
     "skip",
+    "since",
     "check",
     "state",
     "interference",
@@ -55,6 +56,7 @@ impl Settings {
                 "include" => self.include = filters(entry, inherited)?,
                 "exclude" => self.exclude = filters(entry, inherited)?,
                 "skip" => self.skip = entry.boolean()?,
+                "since" => self.since = reference(entry)?,
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
                 "interference" => self.apply_interference(entry)?,
@@ -215,6 +217,15 @@ pub(super) fn filters(entry: &Entry, inherited: bool) -> Result<Vec<Filter>, Mes
             })
         })
         .collect()
+}
+
+/// An empty one is none, so that a CI job can pass a variable that only pull requests set.
+pub(super) fn reference(entry: &Entry) -> Result<Option<String>, Message> {
+    let name = entry.string()?.trim();
+    if name.starts_with('-') {
+        return Err(entry.invalid("a Git commit or branch, such as `origin/main`"));
+    }
+    Ok((!name.is_empty()).then(|| name.to_owned()))
 }
 
 fn limit(entry: &Entry) -> Result<Limit, Message> {

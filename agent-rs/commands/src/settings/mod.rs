@@ -91,6 +91,8 @@ pub(crate) struct Ignore {
 pub struct Settings {
     /// Pickglass is turned off.
     pub skip: bool,
+    /// The Git reference whose changes alone are judged.
+    pub(crate) since: Option<String>,
     /// `None` when the user made no choice.
     analyses: Option<Vec<Analysis>>,
     pub(crate) interference: pickglass_interference::Options,
@@ -142,6 +144,9 @@ impl Settings {
         }
         for (_, table) in &overrides {
             settings.apply(table, project.root != project.directory)?;
+        }
+        if !settings.mutation.has_own_since {
+            settings.mutation.since.clone_from(&settings.since);
         }
         Ok(settings)
     }

@@ -8,7 +8,7 @@ use pickglass_report::Id;
 use pickglass_report::wire::Shard;
 
 use super::Filter;
-use super::keys::{filters, read_id, unknown_in_table};
+use super::keys::{filters, read_id, reference, unknown_in_table};
 use crate::Message;
 use crate::document::Entry;
 
@@ -40,6 +40,8 @@ pub(crate) struct MutationSettings {
     pub targets: Vec<Filter>,
     pub tests: Vec<Filter>,
     pub since: Option<String>,
+    /// If not, `since` is the top-level one.
+    pub has_own_since: bool,
     pub shard: Option<Shard>,
     pub only: Vec<Id>,
     pub survivors: bool,
@@ -66,6 +68,7 @@ impl Default for MutationSettings {
             targets: Vec::new(),
             tests: Vec::new(),
             since: None,
+            has_own_since: false,
             shard: None,
             only: Vec::new(),
             survivors: false,
@@ -90,9 +93,7 @@ impl MutationSettings {
                 "operators" => self.operators = operators(entry)?,
                 "targets" => self.targets = filters(entry, inherited)?,
                 "tests" => self.tests = filters(entry, inherited)?,
-                "since" => {
-                    self.since = Some(entry.string()?.to_owned()).filter(|it| !it.is_empty())
-                }
+                "since" => (self.since, self.has_own_since) = (reference(entry)?, true),
                 "shard" => self.shard = Some(shard(entry)?),
                 "only" => {
                     self.only = entry
