@@ -117,6 +117,10 @@ fn grammar() -> Command {
     let command = |name: &'static str, about: &'static str| {
         Command::new(name).about(about).arg(project.clone())
     };
+    let since = Arg::new("since")
+        .long("since")
+        .value_name("REF")
+        .help("Limit findings and thresholds to the lines changed since this Git commit or branch");
     let of_mutant = |name: &'static str, about: &'static str| {
         let parse = |text: &str| Id::parse(text).ok_or("an id is 16 hex digits");
         let id = Arg::new("ID")
@@ -149,11 +153,11 @@ fn grammar() -> Command {
         .subcommand(command(
             "report",
             "Print the summary, and write report.html and report.json",
-        ))
+        ).arg(&since))
         .subcommand(command(
             "check",
             "Enforce the thresholds of pickglass.toml, and the list of matches",
-        ))
+        ).arg(&since))
         .subcommand(command(
             "matches",
             "List what each advice matches, in pickglass-matches.txt",
@@ -168,6 +172,7 @@ fn grammar() -> Command {
         .subcommand(
             Command::new("merge")
                 .about("Join the reports of mutation shards")
+                .arg(&since)
                 .arg(files("REPORT", "Each shard's report.json").required(true).num_args(1..))
                 .arg(path("output", "pickglass", "The folder for the joined reports").long("output"))
                 .arg(path("root", ".", "The build's top folder, which has the sources").long("root")),
@@ -197,6 +202,13 @@ fn run(
 ) -> Result<Exit, Message> {
     let path = |name| options.get_one::<PathBuf>(name).expect("it has a default");
     let paths = |name| Vec::from_iter(options.get_many::<PathBuf>(name).into_iter().flatten());
+    let since = matches!(command, "report" | "check" | "merge").then(|| {
+        Some((
+            "since".to_owned(),
+            options.get_one::<String>("since")?.clone(),
+        ))
+    });
+    let properties = &Vec::from_iter(properties.iter().cloned().chain(since.flatten()));
     if command == "interference" {
         let request = interference::Request {
             files: paths("FILE"),
