@@ -7,6 +7,7 @@
 
 pub mod agent;
 mod aggregate;
+mod changes;
 mod check;
 mod command_line;
 mod contracts;
@@ -22,6 +23,7 @@ mod reporting;
 pub mod scope;
 pub mod settings;
 mod sources;
+mod stamp;
 mod terminal;
 mod weaving;
 

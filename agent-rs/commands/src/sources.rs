@@ -51,12 +51,9 @@ impl<'a> Sources<'a> {
     pub(crate) fn add(&self, path: &str) {
         let mut known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
         // A report may come from elsewhere, and must not lead us to any other kind of file.
-        let is_source = [".java", ".aj", ".kt", ".groovy", ".scala"]
-            .iter()
-            .any(|it| path.ends_with(it));
         let read = || {
             self.read(&paths::clean(&self.project.root.join(path)))
-                .filter(|_| is_source)
+                .filter(|_| is_source(path))
                 .map(Arc::new)
         };
         // No name of a class file's starts with a slash.
@@ -95,6 +92,16 @@ impl<'a> Sources<'a> {
             .flatten()
             .cloned()
             .collect()
+    }
+
+    /// The path in places of each source that has been asked for, found or not.
+    pub(crate) fn asked_for(&self) -> Vec<String> {
+        let known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
+        let path = |(name, source): (&String, &Option<Arc<Source>>)| match source {
+            Some(source) => source.path.clone(),
+            None => name.trim_start_matches('/').to_owned(),
+        };
+        known.iter().map(path).collect()
     }
 
     fn search(&self, name: &str) -> Option<Source> {
@@ -145,13 +152,22 @@ impl<'a> Sources<'a> {
 
     pub(crate) fn read(&self, path: &Path) -> Option<Source> {
         let bytes = std::fs::read(path).ok()?;
-        let (text, ..) = self.project.encoding_of(path).decode(&bytes);
-        let text = unify_line_ends(&text);
         Some(Source {
             path: paths::relative(&self.project.root, path),
-            text,
+            text: decode(self.project, path, &bytes),
         })
     }
+}
+
+pub(crate) fn is_source(name: &str) -> bool {
+    [".java", ".aj", ".kt", ".groovy", ".scala"]
+        .iter()
+        .any(|it| name.ends_with(it))
+}
+
+/// A source's text, in the build's encoding unless a byte order mark names another.
+pub(crate) fn decode(project: &Project, path: &Path, bytes: &[u8]) -> String {
+    unify_line_ends(&project.encoding_of(path).decode(bytes).0)
 }
 
 /// JLS 3.4: CR, LF and CR LF each end one line.

@@ -75,7 +75,10 @@ impl Session {
         if settings.skip {
             return Ok(None);
         }
-        let scope = Scope::open(&project, &settings)?.with_siblings(&project)?;
+        let mut scope = Scope::open(&project, &settings)?;
+        if !settings.spares_siblings {
+            scope = scope.with_siblings(&project)?;
+        }
         let contracts = Monitoring::open(&project, &settings, &scope, launch);
         let chosen = Analysis::ALL.into_iter().filter(|it| settings.runs(*it));
         let mut analyses: Vec<_> = chosen.map(Analysis::probes).collect();

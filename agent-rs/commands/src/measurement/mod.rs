@@ -8,6 +8,7 @@ mod gaps;
 mod interference;
 mod modules;
 mod sections;
+mod since;
 pub(crate) mod stale;
 mod state;
 
@@ -132,7 +133,18 @@ pub(crate) fn measure<'a>(
     }
 
     let scopes = Vec::from_iter(modules.all.iter().map(|it| (it.project, &it.scope)));
-    mutation::add_results(&mut draft, &scopes, &sources);
+    mutation::add_results(&mut draft, project, settings, &scopes, &sources);
+    if let Some(reference) = &settings.since {
+        let classes = unreadable.iter().map(|(class, _)| class.as_str());
+        since::add(
+            &mut draft,
+            reference,
+            project,
+            &gaps,
+            &test_sources,
+            classes,
+        )?;
+    }
 
     let of_modules = modules.all.iter().flat_map(|it| &it.settings.ignores);
     let reasons: BTreeMap<_, _> = (of_modules.chain(&settings.ignores))

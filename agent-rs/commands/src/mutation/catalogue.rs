@@ -108,7 +108,7 @@ fn read_saved(
     let shown = sources.get(name)?.path.clone();
     let path = crate::paths::clean(&project.root.join(&shown));
     let bytes = std::fs::read(&path).ok()?;
-    let encoding = project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
+    let encoding = project.encoding_of(&path);
     Some((
         shown,
         path,

@@ -12,6 +12,8 @@ const TOP_KEYS: &[&str] = &[
     "include",
     "exclude",
     "skip",
+    "siblings",
+    "since",
     "check",
     "state",
     "interference",
@@ -55,6 +57,8 @@ impl Settings {
                 "include" => self.include = filters(entry, inherited)?,
                 "exclude" => self.exclude = filters(entry, inherited)?,
                 "skip" => self.skip = entry.boolean()?,
+                "since" => self.since = reference(entry)?,
+                "siblings" => self.spares_siblings = !entry.boolean()?,
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
                 "interference" => self.apply_interference(entry)?,
@@ -118,13 +122,17 @@ impl Settings {
                 self.max_unmeasured = Some(limit(entry)?);
                 continue;
             }
+            if entry.key == "aggregate" {
+                self.checks_aggregate = entry.boolean()?;
+                continue;
+            }
             let Some((analysis, names)) =
                 SCORES.iter().find(|(analysis, _)| *analysis == entry.key)
             else {
                 let valid: Vec<_> = SCORES
                     .iter()
                     .map(|(analysis, _)| *analysis)
-                    .chain(["max-unmeasured"])
+                    .chain(["max-unmeasured", "aggregate"])
                     .collect();
                 return Err(unknown_in_table(entry, &valid));
             };
@@ -215,6 +223,15 @@ pub(super) fn filters(entry: &Entry, inherited: bool) -> Result<Vec<Filter>, Mes
             })
         })
         .collect()
+}
+
+/// An empty one is none, so that a CI job can pass a variable that only pull requests set.
+pub(super) fn reference(entry: &Entry) -> Result<Option<String>, Message> {
+    let name = entry.string()?.trim();
+    if name.starts_with('-') {
+        return Err(entry.invalid("a Git commit or branch, such as `origin/main`"));
+    }
+    Ok((!name.is_empty()).then(|| name.to_owned()))
 }
 
 fn limit(entry: &Entry) -> Result<Limit, Message> {

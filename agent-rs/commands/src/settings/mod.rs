@@ -91,11 +91,17 @@ pub(crate) struct Ignore {
 pub struct Settings {
     /// Pickglass is turned off.
     pub skip: bool,
+    /// The Git reference whose changes alone are judged.
+    pub(crate) since: Option<String>,
     /// `None` when the user made no choice.
     analyses: Option<Vec<Analysis>>,
     pub(crate) interference: pickglass_interference::Options,
     /// `contracts.fail` is off.
     pub(crate) tolerates_violations: bool,
+    /// `siblings` is off.
+    pub(crate) spares_siblings: bool,
+    /// The thresholds hold for the aggregate, and not for each module.
+    pub(crate) checks_aggregate: bool,
     pub(crate) mutation: MutationSettings,
     pub(crate) include: Vec<Filter>,
     pub(crate) exclude: Vec<Filter>,
@@ -133,15 +139,15 @@ impl Settings {
         }
 
         let mut settings = Self::default();
-        for folder in folders(&project.root, &project.directory) {
-            let file = folder.join(FILE_NAME);
-            if file.exists() {
-                let table = Entry::read(&file, paths::relative(&project.root, &file))?;
-                settings.apply(&table, folder != project.directory)?;
-            }
+        for file in files(project) {
+            let table = Entry::read(&file, paths::relative(&project.root, &file))?;
+            settings.apply(&table, file.parent() != Some(&project.directory))?;
         }
         for (_, table) in &overrides {
             settings.apply(table, project.root != project.directory)?;
+        }
+        if !settings.mutation.has_own_since {
+            settings.mutation.since.clone_from(&settings.since);
         }
         Ok(settings)
     }
@@ -156,6 +162,14 @@ impl Settings {
     pub(crate) fn names_analyses(&self) -> bool {
         self.analyses.is_some()
     }
+}
+
+/// Each pickglass.toml that applies to a module, the overriding ones last.
+pub(crate) fn files(project: &Project) -> impl Iterator<Item = PathBuf> {
+    let folders = folders(&project.root, &project.directory).into_iter();
+    folders
+        .map(|it| it.join(FILE_NAME))
+        .filter(|it| it.exists())
 }
 
 /// From `root` down to `directory`. A module outside the root still inherits the root's file.

@@ -20,13 +20,20 @@ final class BuildEvents implements InvocationHandler {
   private static final String KEY = BuildEvents.class.getName();
 
   private final ExecutionListener wrapped;
+  private final Runnable atEnd;
 
-  private BuildEvents(ExecutionListener wrapped) {
+  private BuildEvents(ExecutionListener wrapped, Runnable atEnd) {
     this.wrapped = wrapped;
+    this.atEnd = atEnd;
   }
 
-  static void subscribe(MavenSession session, MavenProject project, ExecutionListener listener) {
+  /** Takes effect in a build for which {@link #atEnd} has been called. */
+  static void subscribe(MavenProject project, ExecutionListener listener) {
     project.setContextValue(KEY, listener);
+  }
+
+  /** The first action that a build is given runs after its last module, before Maven sums up. */
+  static void atEnd(MavenSession session, Runnable action) {
     MavenExecutionRequest request = session.getRequest();
     // Modules that are built in parallel share the request.
     synchronized (request) {
@@ -36,7 +43,7 @@ final class BuildEvents implements InvocationHandler {
                 Proxy.newProxyInstance(
                     ExecutionListener.class.getClassLoader(),
                     new Class<?>[] {ExecutionListener.class},
-                    new BuildEvents(request.getExecutionListener())));
+                    new BuildEvents(request.getExecutionListener(), action)));
       }
     }
   }
@@ -46,6 +53,9 @@ final class BuildEvents implements InvocationHandler {
     try {
       if (method.getDeclaringClass() == Object.class) {
         return method.invoke(this, arguments);
+      }
+      if (method.getName().equals("sessionEnded")) {
+        atEnd.run();
       }
       if (wrapped != null) {
         method.invoke(wrapped, arguments);

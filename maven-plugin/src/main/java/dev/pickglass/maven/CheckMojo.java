@@ -12,6 +12,8 @@ import org.apache.maven.plugins.annotations.Mojo;
 public final class CheckMojo extends PickglassMojo {
   @Override
   void execute(MavenModule module) throws IOException, MojoFailureException {
-    module.runOnTests("check");
+    if (module.runOnTests("check")) {
+      Milestone.CHECKED.pass(module.project());
+    }
   }
 }

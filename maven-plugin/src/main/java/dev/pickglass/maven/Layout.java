@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.maven.artifact.ArtifactUtils;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
@@ -53,6 +56,19 @@ record Layout(MavenProject project) {
     } catch (DependencyResolutionRequiredException cause) {
       throw new IOException(cause.getMessage(), cause);
     }
+  }
+
+  /** The main classes of the measured modules that the tests depend on, directly or not. */
+  List<File> siblingClasses(List<MavenProject> reactor) {
+    Set<String> dependencies =
+        project.getArtifacts().stream()
+            .map(it -> ArtifactUtils.key(it.getGroupId(), it.getArtifactId(), it.getBaseVersion()))
+            .collect(Collectors.toSet());
+    return reactor.stream()
+        .filter(it -> Stage.of(it) != Stage.UNPREPARED)
+        .filter(it -> dependencies.contains(ArtifactUtils.key(it.getArtifact())))
+        .map(it -> new File(it.getBuild().getOutputDirectory()))
+        .toList();
   }
 
   boolean hasTests() throws IOException {
