@@ -11,7 +11,7 @@ use crate::command_line::Exit;
 use crate::matches::{Matches, require_advice};
 use crate::measurement::measure;
 use crate::settings::Limit;
-use crate::{Analysis, Message, Project, Settings, contracts, terminal};
+use crate::{Analysis, Message, Project, Settings, contracts, overlap, terminal};
 
 /// Decimal percentages are not exact in binary, and 57 of 100 must meet a threshold of 57.
 const TOLERANCE: f64 = 1e-9;
@@ -48,6 +48,7 @@ pub(crate) fn check(
     measurement
         .warnings
         .iter()
+        .chain(&overlap::warning(project))
         .chain(&console::cut_short(report))
         .chain(&console::label_memory(report))
         .for_each(terminal::tell);

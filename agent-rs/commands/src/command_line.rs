@@ -8,7 +8,7 @@ use pickglass_report::Id;
 
 use crate::{
     Analysis, Message, Project, Settings, check, contracts, interference, matches, mutation,
-    reporting, terminal,
+    overlap, reporting, shelf, terminal,
 };
 
 /// The process's exit code.
@@ -256,11 +256,11 @@ fn run(
         }
         return Ok(Exit::Done);
     }
-    // Whatever goes wrong from here on, an earlier run's report must not pass for this one's.
-    if matches!(command, "prepare" | "report") {
-        reporting::remove_reports(&project)?;
-    }
-    let settings = settings?;
+    // An earlier run's report must not pass for this one's.
+    let settings = settings.map_err(|error| match command {
+        "prepare" | "report" => shelf::retire_for(error, &project.output),
+        _ => error,
+    })?;
     match command {
         "prepare" => prepare(&project, &settings, own_jar, options.get_flag("uncompiled")),
         "report" => reporting::report(&project, &settings, own_jar),
@@ -283,9 +283,8 @@ fn prepare(
     own_jar: &Path,
     is_uncompiled: bool,
 ) -> Result<Exit, Message> {
-    for folder in &project.records {
-        pickglass_record::discard(folder).map_err(|error| Message::error(error.to_string()))?;
-    }
+    shelf::retire(&project.output)?;
+    overlap::discard_records(project)?;
     let checked = match settings.runs(Analysis::Contracts) {
         true => contracts::prepare(project, settings, own_jar, is_uncompiled),
         false => Ok(()),

@@ -12,9 +12,9 @@ use pickglass_report::message::{Excerpt, counted};
 use pickglass_report::wire::{Application, Origin};
 
 use crate::command_line::Exit;
+use crate::files::write_atomically;
 use crate::measurement::measure;
 use crate::project::Tool;
-use crate::reporting::write_atomically;
 use crate::{Analysis, Message, Project, Settings, paths, terminal};
 
 const FILE_NAME: &str = "pickglass-matches.txt";

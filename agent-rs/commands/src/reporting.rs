@@ -1,7 +1,6 @@
 //! The `report` command.
 
-use std::fs;
-use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 use pickglass_report::message::counted;
@@ -10,13 +9,8 @@ use pickglass_report::{Report, SourceTexts, console, dot, exports, html};
 use crate::command_line::Exit;
 use crate::measurement::measure;
 use crate::sources::Sources;
-use crate::{Message, Project, Settings, paths, terminal};
+use crate::{Message, Project, Settings, overlap, paths, shelf, terminal};
 
-const JSON: &str = "report.json";
-const HTML: &str = "report.html";
-const ELEMENTS: &str = "mutation-testing-report.json";
-const DOT: &str = "interference.dot";
-const PIT: &str = "mutations.xml";
 const MISSING_SOURCES_NAMED: usize = 3;
 
 pub(crate) fn report(
@@ -38,7 +32,18 @@ pub(crate) fn report_then(
     own_jar: &Path,
     then: impl FnOnce(&Report, &SourceTexts, &str) -> Result<Exit, Message>,
 ) -> Result<Exit, Message> {
-    let Some(measurement) = measure(project, settings, own_jar)? else {
+    // Listed first, so that none is marked as reported which this report has not read.
+    let ended = project.records.iter().map(|it| pickglass_record::ended(it));
+    let ended = Vec::from_iter(ended.flatten().flatten());
+    // Where this run has no report, an earlier run's must not pass for it.
+    let measured = catch_unwind(AssertUnwindSafe(|| measure(project, settings, own_jar)));
+    let measured = measured.unwrap_or_else(|panic| {
+        let _ = shelf::retire(&project.output);
+        resume_unwind(panic)
+    });
+    overlap::warning(project).iter().for_each(terminal::tell);
+    let Some(measurement) = measured.map_err(|it| shelf::retire_for(it, &project.output))? else {
+        shelf::retire(&project.output)?;
         terminal::tell(&Message::note(format!(
             "{} has no main classes, so Pickglass has nothing to measure",
             project.module
@@ -68,10 +73,8 @@ pub(crate) fn report_then(
 
     // The plugins run `prepare`. Where nobody does, the next test JVM drops what has been reported.
     if project.tool.is_none() {
-        for folder in &project.records {
-            // Nor can a JVM add to a folder that is read-only.
-            let _ = pickglass_record::mark_reported(folder);
-        }
+        // Nor can a JVM add to a folder that is read-only.
+        let _ = pickglass_record::mark_reported(&ended);
     }
     Ok(exit)
 }
@@ -83,53 +86,39 @@ pub(crate) fn write_reports(
     module: &str,
     texts: &SourceTexts,
 ) -> Result<String, Message> {
-    let page = project.output.join(HTML);
-    fs::create_dir_all(&project.output)
-        .map_err(|cause| paths::failure("create", &project.output, cause))?;
-    write_atomically(&project.output.join(JSON), &report.to_json())?;
-    write_atomically(&page, html::page(report, module, texts).as_bytes())?;
-
+    let findings = report.findings();
+    let sarif = exports::sarif(report, &findings, texts, &within_repository(&project.root));
+    let markdown = exports::markdown(report, &findings, module, texts);
+    let mut files = vec![
+        (shelf::HTML, html::page(report, module, texts).into_bytes()),
+        (shelf::SARIF, sarif),
+        (shelf::MARKDOWN, markdown.into_bytes()),
+    ];
+    if report.lines.is_some() {
+        files.push((shelf::JACOCO, exports::jacoco(report, module)));
+    }
     if let Some(section) = report
         .interference
         .as_ref()
         .filter(|it| !it.groups.is_empty())
     {
-        write_atomically(&project.output.join(DOT), dot::graphs(section).as_bytes())?;
+        files.push((shelf::DOT, dot::graphs(section).into_bytes()));
     }
     if report.mutation.is_some() {
-        write_atomically(
-            &project.output.join(ELEMENTS),
-            &exports::mutation_testing_report(report, texts),
-        )?;
-        write_atomically(&project.output.join(PIT), &exports::pit(report))?;
+        files.push((
+            shelf::ELEMENTS,
+            exports::mutation_testing_report(report, texts),
+        ));
+        files.push((shelf::PIT, exports::pit(report)));
     }
-    Ok(page.display().to_string())
+    shelf::publish(&project.output, &report.to_json(), &files)?;
+    Ok(project.output.join(shelf::HTML).display().to_string())
 }
 
-pub(crate) fn remove_reports(project: &Project) -> Result<(), Message> {
-    for path in [JSON, HTML, DOT, ELEMENTS, PIT].map(|name| project.output.join(name)) {
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                return Err(paths::failure("remove", &path, cause));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-/// A reader sees the whole file or none.
-pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Message> {
-    let write = || {
-        // Made as any other file is: a temporary file's own mode would hide the report from other users.
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| {
-            fs::File::create_new(path)
-        })?;
-        file.write_all(content)?;
-        file.persist(path)?;
-        Ok::<_, io::Error>(())
-    };
-    write().map_err(|cause| paths::failure("write", path, cause))
+/// The way to a folder from the top of the Git working tree that holds it, if one does.
+fn within_repository(folder: &Path) -> String {
+    let top = folder.ancestors().find(|it| it.join(".git").exists());
+    paths::relative(top.unwrap_or(folder), folder)
 }
 
 fn undecoded_sources(project: &Project, texts: &SourceTexts<'_>) -> Option<Message> {

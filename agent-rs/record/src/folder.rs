@@ -1,11 +1,11 @@
 //! A folder of records, one for each JVM. A folder that does not exist holds none.
 
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::format::EXTENSION;
-use crate::{Error, Run, merge, reader};
+use crate::{Error, Jvm, Run, merge, presence, reader};
 
 /// An empty file with this extension marks the record of the same name. With a mark for each
 /// record, JVMs that start together cannot discard one another's new records.
@@ -13,8 +13,9 @@ const REPORTED: &str = "reported";
 
 /// Reads and merges all the records in these folders. With none, the run has no JVMs.
 pub fn read(folders: &[impl AsRef<Path>]) -> Result<Run, Error> {
-    let mut paths = Vec::new();
+    let (mut paths, mut locks) = (Vec::new(), Vec::new());
     for folder in folders {
+        locks.push(lock(folder.as_ref(), File::lock_shared));
         paths.extend(files(folder.as_ref(), EXTENSION)?);
     }
     paths.sort();
@@ -23,22 +24,63 @@ pub fn read(folders: &[impl AsRef<Path>]) -> Result<Run, Error> {
         let bytes = fs::read(path).map_err(Error::io("read", path))?;
         reader::parse(&bytes, path)
     });
-    Ok(merge::merge(records.collect::<Result<_, _>>()?))
+    let mut run = merge::merge(records.collect::<Result<_, _>>()?);
+    describe_unknown(&mut run.jvms);
+    Ok(run)
 }
 
-/// Removes the records in a folder, and nothing else.
-pub fn discard(folder: &Path) -> Result<(), Error> {
-    for extension in [EXTENSION, REPORTED] {
-        files(folder, extension)?
-            .iter()
-            .try_for_each(|path| remove(path))?;
+/// A record that ends before its first frame has no hits. It must not read as a JVM that probed for
+/// nothing, which would void the others' results.
+fn describe_unknown(jvms: &mut [Jvm]) {
+    if let Some(known) = jvms.iter().find(|it| !it.analyses.is_empty()).cloned() {
+        for jvm in jvms
+            .iter_mut()
+            .filter(|it| it.java_home.is_empty() && it.analyses.is_empty())
+        {
+            let ending = std::mem::take(&mut jvm.ending);
+            *jvm = Jvm {
+                ending,
+                ..known.clone()
+            };
+        }
     }
-    Ok(())
 }
 
-/// Marks the records now in a folder for [`discard_reported`]. Until then they are still read.
-pub fn mark_reported(folder: &Path) -> Result<(), Error> {
-    for record in files(folder, EXTENSION)? {
+/// The records that JVMs are still writing.
+pub fn running(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut records = files(folder, EXTENSION)?;
+    records.retain(|it| presence::is_being_written(it));
+    records.sort();
+    Ok(records)
+}
+
+/// Removes the records in a folder, and nothing else. While JVMs are writing some, their run has
+/// not ended: then it removes none, and gives those.
+pub fn discard(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let _lock = lock(folder, File::lock);
+    let running = running(folder)?;
+    if running.is_empty() {
+        for extension in [EXTENSION, REPORTED, presence::EXTENSION] {
+            files(folder, extension)?
+                .iter()
+                .try_for_each(|path| remove(path))?;
+        }
+    }
+    Ok(running)
+}
+
+/// The records in a folder, if their run has ended.
+pub fn ended(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let _lock = lock(folder, File::lock);
+    match running(folder)?.is_empty() {
+        true => files(folder, EXTENSION),
+        false => Ok(Vec::new()),
+    }
+}
+
+/// Marks records for [`discard_reported`]. Until then they are still read.
+pub fn mark_reported(records: &[PathBuf]) -> Result<(), Error> {
+    for record in records {
         let mark = record.with_extension(REPORTED);
         fs::write(&mark, []).map_err(Error::io("write", &mark))?;
     }
@@ -47,11 +89,18 @@ pub fn mark_reported(folder: &Path) -> Result<(), Error> {
 
 /// Removes the records that have been marked as reported.
 pub fn discard_reported(folder: &Path) -> Result<(), Error> {
+    let _lock = lock(folder, File::lock);
     for mark in files(folder, REPORTED)? {
-        remove(&mark.with_extension(EXTENSION))?;
-        remove(&mark)?;
+        for extension in [EXTENSION, presence::EXTENSION, REPORTED] {
+            remove(&mark.with_extension(extension))?;
+        }
     }
     Ok(())
+}
+
+/// Keeps removals apart from reading and from the start of a record, where a folder can be locked.
+pub(crate) fn lock(folder: &Path, how: fn(&File) -> io::Result<()>) -> Option<File> {
+    File::open(folder).ok().filter(|file| how(file).is_ok())
 }
 
 fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, Error> {

@@ -11,6 +11,7 @@ mod folder;
 mod format;
 mod merge;
 mod point;
+mod presence;
 mod reader;
 mod run;
 mod unprobed;
@@ -19,7 +20,7 @@ mod writer;
 pub use contracts::{ContractFile, Observation, Spot, SpotKind, Traced, Violation};
 pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
-pub use folder::{discard, discard_reported, mark_reported, read};
+pub use folder::{discard, discard_reported, ended, mark_reported, read, running};
 pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,

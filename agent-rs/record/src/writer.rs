@@ -8,6 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::Serialize;
 
 use crate::format::{self, EXTENSION, FORMAT, MAGIC, kind};
+use crate::presence::Presence;
 use crate::{
     Assertion, AssertionId, Chain, ClassId, Container, ContractFile, Crossing, CrossingId, Error,
     Jvm, Observation, Point, PointId, Test, Unmeasured, Violation,
@@ -22,6 +23,8 @@ pub struct Writer {
     path: PathBuf,
     /// `None` once a write has failed: frames after a partial one could never be read.
     file: Option<File>,
+    presence: Option<Presence>,
+    is_finished: bool,
     buffer: Vec<u8>,
     classes: u32,
     assertions: u32,
@@ -34,6 +37,7 @@ impl Writer {
     /// Starts a new record in `folder`, under a name that no other JVM has.
     pub fn create(folder: &Path, jvm: &Jvm) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let _lock = crate::folder::lock(folder, File::lock_shared);
         // Process ids repeat, across containers above all. The time keeps a new record from taking
         // the name of a reported one, which another JVM may be about to discard.
         let now = SystemTime::now()
@@ -49,6 +53,8 @@ impl Writer {
             }
         };
         let mut writer = Self {
+            presence: Presence::announce(&path),
+            is_finished: false,
             path,
             file: Some(file),
             buffer: [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat(),
@@ -134,6 +140,7 @@ impl Writer {
     /// Notes that the JVM is shutting down in order.
     pub fn finish(&mut self) {
         self.frame(kind::FINISHED, &());
+        self.is_finished = true;
     }
 
     /// Writes what has gathered. Only the first failure is an error; after it, frames are dropped.
@@ -145,6 +152,9 @@ impl Writer {
         self.buffer.clear();
         if written.is_err() {
             self.file = None;
+        }
+        if self.is_finished {
+            self.presence = None;
         }
         written.map_err(Error::io("write", &self.path))
     }

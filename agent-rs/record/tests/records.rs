@@ -338,7 +338,7 @@ fn only_reported_records_are_discarded_as_reported() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
     record(folder, &TWO[..1]);
-    mark_reported(folder).unwrap();
+    mark_reported(&pickglass_record::ended(folder).unwrap()).unwrap();
     record(folder, &TWO[1..]);
     assert_eq!(read(&[folder]).unwrap().tests.len(), 2);
     discard_reported(folder).unwrap();

@@ -13,7 +13,7 @@ use std::path::Path;
 use pickglass_contracts::{Bundle, Library};
 
 pub(crate) use self::files::{FOLDER, folder};
-use crate::reporting::write_atomically;
+use crate::files::write_atomically;
 use crate::{Message, Project, Scope, Settings, terminal};
 
 const BUNDLE: &str = "contracts.bin";

@@ -1,7 +1,7 @@
 //! The verdicts of earlier runs: one JSON value a line, each appended as soon as it is known.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use pickglass_report::Id;
 use pickglass_report::wire::MutantStatus;
 use serde::{Deserialize, Serialize};
 
-use crate::reporting::write_atomically;
+use crate::files::write_atomically;
 use crate::{Message, paths};
 
 const FORMAT: u32 = 1;
@@ -69,7 +69,12 @@ pub(super) struct History {
 }
 
 /// Adds to a history. Each entry is one write, so a run that is killed loses at most that one.
-pub(super) struct Appender(File, PathBuf);
+pub(super) struct Appender {
+    file: File,
+    path: PathBuf,
+    /// Shared with the other runs that add to this history. It keeps any from replacing the file.
+    _lock: File,
+}
 
 impl History {
     pub fn open(path: &Path) -> Result<Self, Message> {
@@ -116,30 +121,44 @@ impl History {
         self.entries.get(&id)
     }
 
-    /// First rewrites the file with only the last entry of each mutant.
+    /// First rewrites the file with only the last entry of each mutant, unless another run is
+    /// adding to it.
     pub fn appender(&self) -> Result<Appender, Message> {
-        let mut bytes = line(&Header {
-            pickglass_history: FORMAT,
-        });
-        bytes.extend(self.entries.values().flat_map(line));
         let failure = |cause| paths::failure("write", &self.path, cause);
         fs::create_dir_all(self.path.parent().unwrap_or(&self.path)).map_err(failure)?;
-        write_atomically(&self.path, &bytes)?;
-        Ok(Appender(
-            File::options()
+        let real = self
+            .path
+            .canonicalize()
+            .unwrap_or_else(|_| self.path.clone());
+        let lock = File::create(real.with_added_extension("lock")).map_err(failure)?;
+        // Some file systems have no locks.
+        if !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            let mut bytes = line(&Header {
+                pickglass_history: FORMAT,
+            });
+            // Another run may have added to it since this one read it.
+            bytes.extend(Self::open(&self.path)?.entries.values().flat_map(line));
+            write_atomically(&self.path, &bytes)?;
+            let _ = lock.unlock();
+        }
+        let _ = lock.lock_shared();
+        Ok(Appender {
+            file: File::options()
                 .append(true)
                 .open(&self.path)
                 .map_err(failure)?,
-            self.path.clone(),
-        ))
+            path: self.path.clone(),
+            _lock: lock,
+        })
     }
 }
 
 impl Appender {
     pub fn add(&self, entry: &Entry) -> Result<(), Message> {
-        (&self.0)
-            .write_all(&line(entry))
-            .map_err(|cause| paths::failure("write", &self.1, cause))
+        (&self.file).write_all(&line(entry)).map_err(|cause| {
+            paths::failure("write", &self.path, cause)
+                .with_note("the verdicts in it are kept, and the next run goes on from them")
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use pickglass_report::Id;
 
 use crate::command_line::Exit;
 use crate::document::Entry;
+use crate::files::write_atomically;
 use crate::settings::FILE_NAME;
 use crate::{Message, Project, Settings, paths, terminal};
 
@@ -102,12 +103,9 @@ fn edit(
     let changed = change(text)?;
     Entry::parse(changed.as_bytes(), FILE_NAME.to_owned())
         .map_err(|it| it.with_note("the file is unchanged; edit its `ignore` list by hand"))?;
-    // In place, so that a link stays a link and the file keeps its mode.
-    fs::write(
-        &file,
-        [&saved[..saved.len() - text.len()], &changed].concat(),
-    )
-    .map_err(|cause| paths::failure("write", &file, cause))?;
+    let whole = [&saved[..saved.len() - text.len()], &changed].concat();
+    write_atomically(&file, whole.as_bytes())
+        .map_err(|it| it.with_note("the file is unchanged"))?;
     terminal::show(&format!("Pickglass: {done} in {}\n", file.display()));
     Ok(Exit::Done)
 }

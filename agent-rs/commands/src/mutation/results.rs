@@ -1,7 +1,7 @@
 //! The last run's section of the report, which later reports keep while the classes are the same.
 
+use std::fs;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use pickglass_mutation::digest;
 use pickglass_report::wire::Mutation;
@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::classes::Compiled;
 use super::setting::{Setting, folder};
-use crate::reporting::{remove_reports, write_atomically};
+use crate::files::{self, write_atomically};
 use crate::sources::Sources;
-use crate::{Message, Project, Scope, Settings, paths};
+use crate::{Message, Project, Scope, Settings, shelf};
 
 /// It is only a cache of report.json, so another version's counts as out of date.
 #[derive(Serialize, Deserialize)]
@@ -34,10 +34,9 @@ fn stamp(compiled: &Compiled) -> u64 {
 
 /// A run that fails must not leave an earlier one's verdicts to pass for its own.
 pub(super) fn discard(project: &Project) -> Result<(), Message> {
-    match fs::remove_file(file(project)) {
-        Ok(()) => remove_reports(project),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
-        Err(cause) => Err(paths::failure("remove", &file(project), cause)),
+    match files::remove(&file(project))? {
+        true => shelf::retire(&project.output),
+        false => Ok(()),
     }
 }
 
