@@ -157,15 +157,14 @@ impl<'a> Sources<'a> {
         let bytes = std::fs::read(path).ok()?;
         Some(Source {
             path: paths::relative(&self.project.root, path),
-            text: decode(self.project, &bytes),
+            text: decode(self.project, path, &bytes),
         })
     }
 }
 
 /// A source's text, in the build's encoding unless a byte order mark names another.
-pub(crate) fn decode(project: &Project, bytes: &[u8]) -> String {
-    let encoding = project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
-    unify_line_ends(&encoding.decode(bytes).0)
+pub(crate) fn decode(project: &Project, path: &Path, bytes: &[u8]) -> String {
+    unify_line_ends(&project.encoding_of(path).decode(bytes).0)
 }
 
 /// JLS 3.4: CR, LF and CR LF each end one line.

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::format::EXTENSION;
-use crate::{Error, Jvm, Run, merge, presence, reader};
+use crate::{Error, Run, merge, presence, reader};
 
 /// An empty file with this extension marks the record of the same name. With a mark for each
 /// record, JVMs that start together cannot discard one another's new records.
@@ -24,26 +24,7 @@ pub fn read(folders: &[impl AsRef<Path>]) -> Result<Run, Error> {
         let bytes = fs::read(path).map_err(Error::io("read", path))?;
         reader::parse(&bytes, path)
     });
-    let mut run = merge::merge(records.collect::<Result<_, _>>()?);
-    describe_unknown(&mut run.jvms);
-    Ok(run)
-}
-
-/// A record that ends before its first frame has no hits. It must not read as a JVM that probed for
-/// nothing, which would void the others' results.
-fn describe_unknown(jvms: &mut [Jvm]) {
-    if let Some(known) = jvms.iter().find(|it| !it.analyses.is_empty()).cloned() {
-        for jvm in jvms
-            .iter_mut()
-            .filter(|it| it.java_home.is_empty() && it.analyses.is_empty())
-        {
-            let ending = std::mem::take(&mut jvm.ending);
-            *jvm = Jvm {
-                ending,
-                ..known.clone()
-            };
-        }
-    }
+    Ok(merge::merge(records.collect::<Result<_, _>>()?))
 }
 
 /// The records that JVMs are still writing.

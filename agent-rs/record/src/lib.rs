@@ -9,6 +9,7 @@ mod crossing;
 mod error;
 mod folder;
 mod format;
+mod join;
 mod merge;
 mod point;
 mod presence;
@@ -21,6 +22,7 @@ pub use contracts::{ContractFile, Observation, Spot, SpotKind, Traced, Violation
 pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
 pub use folder::{discard, discard_reported, ended, mark_reported, read, running};
+pub use join::{Origins, join};
 pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,

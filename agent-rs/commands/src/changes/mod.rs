@@ -94,7 +94,7 @@ impl Changes<'_> {
             return Ok(Vec::new());
         }
         let bytes = fs::read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
-        let text = decode(self.project, &bytes);
+        let text = decode(self.project, path, &bytes);
         let whole = vec![[1, text.lines().count().max(1) as u32]];
         let Some(Change::Edited(old)) = change else {
             return Ok(whole);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pickglass_mutation::digest;
 use pickglass_report::wire::Mutation;
-use pickglass_report::{Draft, Gap};
+use pickglass_report::{Draft, Gap, Id};
 use serde::{Deserialize, Serialize};
 
 use super::classes::Compiled;
@@ -54,29 +54,53 @@ pub(super) fn store(setting: &Setting, mutation: Mutation, gaps: Vec<Gap>) -> Re
     )
 }
 
+/// The verdicts on a module's present classes, if it has any.
+fn read(project: &Project, scope: &Scope) -> Option<Results> {
+    let results: Results = serde_json::from_slice(&fs::read(file(project)).ok()?).ok()?;
+    (stamp(&Compiled::read(scope).ok()?) == results.classes).then_some(results)
+}
+
 pub(crate) fn add_results(
     draft: &mut Draft,
-    project: &Project,
+    modules: &[(&Project, &Scope)],
     settings: &Settings,
-    scope: &Scope,
     sources: &Sources,
 ) {
-    let results = fs::read(file(project))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Results>(&bytes).ok());
-    if let Some(mut results) =
-        results.filter(|it| Compiled::read(scope).is_ok_and(|now| stamp(&now) == it.classes))
-    {
+    let mut all: Option<Mutation> = None;
+    let mut is_partial = false;
+    for (project, scope) in modules {
+        let Some(Results {
+            mutation,
+            gaps,
+            since,
+            ..
+        }) = read(project, scope)
+        else {
+            is_partial |= scope.main_classes().names().next().is_some();
+            continue;
+        };
         // The mutants of some changes must not pass for those of the whole, or of other changes.
-        results.mutation.partial |= results.since.is_some() && results.since != settings.since;
-        let places = results
-            .mutation
-            .mutants
-            .iter()
-            .map(|it| &it.at)
-            .chain(results.gaps.iter().map(|it| &it.at));
+        is_partial |= since.is_some() && since != settings.since;
+        let places = (mutation.mutants.iter().map(|it| &it.at)).chain(gaps.iter().map(|it| &it.at));
         places.for_each(|place| sources.add(&place.file));
-        results.gaps.into_iter().for_each(|gap| draft.add_gap(gap));
-        draft.set_mutation(results.mutation);
+        gaps.into_iter().for_each(|gap| draft.add_gap(gap));
+        all = Some(match all {
+            None => mutation,
+            Some(earlier) => joined(earlier, mutation),
+        });
     }
+    if let Some(mut all) = all {
+        all.partial |= is_partial;
+        draft.set_mutation(all);
+    }
+}
+
+fn joined(mut all: Mutation, more: Mutation) -> Mutation {
+    let selections = [all.selection, more.selection].map(|it| it.to_string());
+    all.selection = Id::of("selection", &[&selections[0], &selections[1]]);
+    all.shard = all.shard.filter(|it| more.shard == Some(*it));
+    all.partial |= more.partial;
+    all.matrix &= more.matrix;
+    all.mutants.extend(more.mutants);
+    all
 }

@@ -67,6 +67,12 @@ fn caveats(report: &Report) -> Vec<String> {
     let mut all = Vec::from_iter(
         counts.map(|(count, one, many, rest)| format!("{}{rest}.", counted(count, one, many))),
     );
+    if !report.absent_modules.is_empty() {
+        let names = cut(&report.absent_modules.join(", "), 400);
+        all.push(format!(
+            "These modules are left out, since their tests did not run with the agent: {names}."
+        ));
+    }
     if report.mutation.as_ref().is_some_and(|it| it.partial) {
         all.push("Only some of the mutants were judged.".to_owned());
     }
