@@ -48,7 +48,11 @@ fn of_module(project: &Project, properties: &[(String, String)], mutates: bool) 
     if project.is_aggregate() {
         return digest(&chosen);
     }
-    let mut records = Vec::from_iter(all(&project.records).into_iter().map(|(_, it)| it));
+    let mut records = Vec::from_iter(
+        contents(&project.records, |it| it.ends_with(".record"))
+            .into_iter()
+            .map(|(_, it)| it),
+    );
     records.sort_unstable();
     let sources = [&project.sources, &project.test_sources].map(|roots| {
         let names = Vec::from_iter(roots.iter().map(relative));

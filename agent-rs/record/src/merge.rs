@@ -7,7 +7,7 @@ use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
-use crate::{ClassId, Container, ContainerKind, Point, PointId, Run, Test};
+use crate::{ClassId, Container, ContainerKind, Jvm, Point, PointId, Run, Test};
 
 pub fn merge(mut records: Vec<Run>) -> Run {
     let mut run = Run::default();
@@ -44,7 +44,25 @@ pub fn merge(mut records: Vec<Run>) -> Run {
     make_set(&mut run.chains);
     make_set(&mut run.unmeasured);
     run.jvms.sort();
+    describe_unknown(&mut run.jvms);
     run
+}
+
+/// A record that ends before its first frame has no hits. It must not read as a JVM that probed for
+/// nothing, which would void the others' results.
+pub(crate) fn describe_unknown(jvms: &mut [Jvm]) {
+    if let Some(known) = jvms.iter().find(|it| !it.analyses.is_empty()).cloned() {
+        for jvm in jvms
+            .iter_mut()
+            .filter(|it| it.java_home.is_empty() && it.analyses.is_empty())
+        {
+            let ending = take(&mut jvm.ending);
+            *jvm = Jvm {
+                ending,
+                ..known.clone()
+            };
+        }
+    }
 }
 
 /// Moves the classes into `run`, and makes each record's points refer to them there.
