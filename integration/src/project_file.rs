@@ -18,6 +18,8 @@ pub struct ProjectFile {
     pub output: PathBuf,
     pub classes: Vec<PathBuf>,
     pub test_classes: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sibling_classes: Vec<PathBuf>,
     pub sources: Vec<PathBuf>,
     pub test_sources: Vec<PathBuf>,
     pub classpath: Vec<PathBuf>,
@@ -38,6 +40,7 @@ impl ProjectFile {
             output: root.join("target/pickglass"),
             classes: Vec::new(),
             test_classes: Vec::new(),
+            sibling_classes: Vec::new(),
             sources: Vec::new(),
             test_sources: Vec::new(),
             classpath: Vec::new(),

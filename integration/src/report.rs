@@ -1,5 +1,6 @@
 //! Reads `report.json`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
@@ -116,6 +117,30 @@ impl Report {
             .collect();
         names.sort_unstable();
         names
+    }
+
+    /// What was found of each item, by its id: all that must not depend on how a program is
+    /// divided into modules, or on the tool that builds it. No id may occur twice.
+    #[track_caller]
+    pub fn verdicts(&self) -> BTreeMap<String, String> {
+        let mut verdicts = BTreeMap::new();
+        for (list, field) in [
+            ("/lines/files", "lines"),
+            ("/dataflow/associations", "status"),
+            ("/state/outputs", "status"),
+            ("/advice/applications", "status"),
+            ("/interference/joinPoints", "verdict"),
+            ("/mutation/mutants", "status"),
+            ("/unmeasured", "reason"),
+        ] {
+            let items = self.json.pointer(list).and_then(Value::as_array);
+            for item in items.into_iter().flatten() {
+                let key = format!("{list} {}", item["id"]);
+                let repeated = verdicts.insert(key, item[field].to_string());
+                assert_eq!(repeated, None, "{item} is listed twice");
+            }
+        }
+        verdicts
     }
 
     fn covered(&self, variable: &str) -> impl Iterator<Item = &Value> {

@@ -26,6 +26,21 @@ pub fn build_with_maven(project: &Project, weaving: &str) -> Ids {
     assert_report(project, "target/pickglass")
 }
 
+/// The sources in two modules: the classes in `plain`, and the aspects and the tests in `woven`.
+pub fn divided() -> Project {
+    let project = Project::example("kettle");
+    for (module, folder) in [
+        ("plain", "src/main/java"),
+        ("woven", "src/main/aspect"),
+        ("woven", "src/test"),
+    ] {
+        let moved = project.path(module).join(folder);
+        fs::create_dir_all(moved.parent().unwrap()).unwrap();
+        fs::rename(project.path(folder), moved).unwrap();
+    }
+    project
+}
+
 /// Shows that the builds differ as they claim to.
 #[track_caller]
 pub fn assert_woven(project: &Project, classes: &str, weaving: &str) {

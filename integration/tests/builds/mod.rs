@@ -4,6 +4,7 @@
 
 pub mod basket;
 pub mod contracts;
+pub mod depot;
 pub mod kettle;
 pub mod mutation;
 pub mod store;
@@ -13,7 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pickglass_integration::Report;
-use pickglass_testkit::{Finished, Jdk, cache, capture, jdk, maven, root, write_file};
+use pickglass_testkit::{Finished, Jdk, cache, capture, files_under, jdk, maven, root, write_file};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -77,6 +78,17 @@ impl Project {
                 .env("JAVA_HOME", &self.jdk.home)
                 .args(arguments.split(' ')),
         )
+    }
+
+    /// Every class file in the project, with its bytes.
+    pub fn class_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let files = files_under(self.root(), "class").into_iter();
+        let files = files.filter(|it| !it.starts_with(self.path(".gradle")));
+        let files: BTreeMap<_, _> = files
+            .map(|it| (it.clone(), fs::read(it).unwrap()))
+            .collect();
+        assert!(!files.is_empty());
+        files
     }
 
     /// The report in an output folder, which must hold the page too.

@@ -13,6 +13,7 @@ import org.gradle.api.Action;
 import org.gradle.api.GradleException;
 import org.gradle.api.Task;
 import org.gradle.api.file.Directory;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.specs.Spec;
 import org.gradle.api.tasks.testing.Test;
@@ -25,17 +26,19 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
   private final GradleModule module;
   private final Provider<TestRuns> runs;
   private final Provider<Directory> folder;
+  private final FileCollection siblings;
 
   private AgentAttachment(
-      GradleModule module, Provider<TestRuns> runs, Provider<Directory> folder) {
+      GradleModule module, Provider<TestRuns> runs, Provider<Directory> folder, FileCollection siblings) {
+    this.siblings = siblings;
     this.module = module;
     this.runs = runs;
     this.folder = folder;
   }
 
-  static void install(Test test, GradleModule module, Provider<TestRuns> runs) {
+  static void install(Test test, GradleModule module, Provider<TestRuns> runs, FileCollection siblings) {
     Provider<Directory> folder = module.getOutput().dir("tests/" + test.getName());
-    AgentAttachment attachment = new AgentAttachment(module, runs, folder);
+    AgentAttachment attachment = new AgentAttachment(module, runs, folder, siblings);
     test.usesService(runs);
     test.getOutputs().dir(folder).withPropertyName("pickglassRecords");
     test.getOutputs().upToDateWhen(attachment);
@@ -83,7 +86,7 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     }
     module.describe(run.projectFile(), List.of(run), keys);
     try {
-      module.run("prepare", run.projectFile(), test.getLogger());
+      module.run("prepare", run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
     } catch (GradleException failure) {
       // No test will run, so the report has nothing to add.
       Files.delete(run.projectFile());
@@ -101,6 +104,7 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
             folder.get().getAsFile().toPath(),
             test.getTestClassesDirs().getFiles(),
             test.getClasspath().getFiles(),
+            siblings.getFiles(),
             () -> jvm(test));
     runs.get().add(run);
     return run;

@@ -1,14 +1,25 @@
 package dev.pickglass.gradle;
 
 import java.io.IOException;
-import org.gradle.api.tasks.TaskAction;
-import org.gradle.api.tasks.UntrackedTask;
+import java.util.function.Consumer;
+import org.gradle.api.tasks.CacheableTask;
 
 /** Fails the build if its tests miss a threshold, or advice matches other than is listed. */
-@UntrackedTask(because = "what it prints is its result")
-public abstract class CheckTask extends PickglassTask {
-  @TaskAction
-  public void check() throws IOException {
-    runOnTests("check");
+@CacheableTask
+public abstract class CheckTask extends CommandTask implements ModuleTask {
+  @Override
+  boolean hasWork() {
+    return !runs().isEmpty();
+  }
+
+  @Override
+  String stamp() throws IOException {
+    module().describe(module().projectFile(), runs(), getRuns().get().mutationKeys());
+    return module().stamp("check", module().projectFile());
+  }
+
+  @Override
+  void perform(Consumer<String> output) throws IOException {
+    module().run("check", module().projectFile(), output);
   }
 }

@@ -1,19 +1,20 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
-import org.gradle.api.GradleException;
+import java.util.function.Consumer;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.ListProperty;
+import org.gradle.api.tasks.CacheableTask;
 import org.gradle.api.tasks.Internal;
-import org.gradle.api.tasks.TaskAction;
-import org.gradle.api.tasks.UntrackedTask;
+import org.gradle.api.tasks.OutputFile;
 
 /** Runs the tests of the task {@code test} on mutants of the code and of the aspects. */
-@UntrackedTask(because = "it keeps a history of its own, for each mutant")
-public abstract class MutateTask extends PickglassTask {
+@CacheableTask
+public abstract class MutateTask extends CommandTask implements ModuleTask {
   @Internal
   public abstract ConfigurableFileCollection getRunnerClasspath();
 
@@ -29,36 +30,52 @@ public abstract class MutateTask extends PickglassTask {
   @Internal
   public abstract ListProperty<String> getAjcOptions();
 
-  @TaskAction
-  public void mutate() throws IOException {
-    List<TestRun> runs =
-        getRuns().get().all().stream()
-            .filter(run -> run.folder().endsWith(JavaPlugin.TEST_TASK_NAME) && run.hadAgent())
-            .toList();
-    GradleModule module = getModule().get();
+  /** The report, which comes after this task, shows them. */
+  @OutputFile
+  public File getVerdicts() {
+    return module().getOutput().get().file("mutation/results.json").getAsFile();
+  }
+
+  @Override
+  boolean hasWork() {
+    return true;
+  }
+
+  @Override
+  String stamp() throws IOException {
+    List<TestRun> runs = ofTest();
     if (runs.isEmpty()) {
-      getLogger()
-          .warn(
-              "Pickglass mutates nothing in {}, since the task `test` ran no tests with the agent.",
-              module.getModuleName().get());
-      return;
+      return "";
     }
     ProjectFile keys =
         runs.get(0)
             .jvm()
             .get()
             .addTo(new ProjectFile())
-            .paths("runner-classpath", getRunnerClasspath().getFiles())
+            .paths(ProjectFile.RUNNER_CLASSPATH, getRunnerClasspath().getFiles())
             .paths("compile-classpath", getCompileClasspath().getFiles())
             .paths("aspectj-tools", getAspectjTools().getFiles())
             .texts("ajc-options", getAjcOptions().get())
             .paths("aspect-path", getAspectPath().getFiles());
-    module.describe(module.projectFile(), runs, keys);
-    if (module
-            .jar()
-            .follow("mutate", module.projectFile(), line -> getLogger().lifecycle("{}", line))
-        != 0) {
-      throw new GradleException("Pickglass mutate failed; it says why above.");
+    getRuns().get().keepMutationKeys(keys);
+    module().describe(module().projectFile(), runs, keys);
+    return module().stamp("mutate", module().projectFile());
+  }
+
+  @Override
+  void perform(Consumer<String> output) throws IOException {
+    if (ofTest().isEmpty()) {
+      output.accept(
+          "Pickglass runs no mutants in %s: the task `test` ran no tests with the agent."
+              .formatted(module().getModuleName().get()));
+    } else {
+      module().follow("mutate", module().projectFile(), it -> getLogger().lifecycle("{}", it));
     }
+  }
+
+  private List<TestRun> ofTest() {
+    return measuredRuns().stream()
+        .filter(run -> run.folder().endsWith(JavaPlugin.TEST_TASK_NAME))
+        .toList();
   }
 }

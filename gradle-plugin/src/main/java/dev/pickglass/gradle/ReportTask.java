@@ -1,52 +1,81 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.gradle.api.GradleException;
 import org.gradle.api.provider.Property;
-import org.gradle.api.tasks.Internal;
-import org.gradle.api.tasks.TaskAction;
-import org.gradle.api.tasks.UntrackedTask;
+import org.gradle.api.tasks.CacheableTask;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.OutputFiles;
 
-/** Prints the summary, and writes report.html and report.json. */
-@UntrackedTask(because = "what it prints is its result")
-public abstract class ReportTask extends PickglassTask {
+/** Prints the summary, and writes the reports. */
+@CacheableTask
+public abstract class ReportTask extends CommandTask implements ModuleTask {
   /** Whether this build has a {@code Test} task. If not, the last build's tests are reported on. */
-  @Internal
+  @Input
   public abstract Property<Boolean> getFollowsTests();
 
-  @TaskAction
-  public void report() throws IOException {
-    GradleModule module = getModule().get();
+  @OutputFiles
+  public Map<String, File> getReports() {
+    return GradleModule.reportsIn(module().getOutput().get());
+  }
+
+  @Override
+  boolean hasWork() {
+    return !getFollowsTests().get() || !runs().isEmpty();
+  }
+
+  @Override
+  String stamp() throws IOException {
+    GradleModule module = module();
+    if (!hasRecords()) {
+      return obstacles().toString();
+    }
     if (getFollowsTests().get()) {
-      reportOnThisBuild(module);
-    } else if (Files.exists(module.projectFile())) {
-      ProjectFile.replaceProperties(module.projectFile(), module.getBuildProperties().get());
-      module.run("report", module.projectFile(), getLogger());
+      module.describe(module.projectFile(), measuredRuns(), getRuns().get().mutationKeys());
     } else {
-      getLogger().warn("No tests have run with the Pickglass agent. Run the task `test` first.");
+      ProjectFile.replaceProperties(module.projectFile(), module.getBuildProperties().get());
+    }
+    return module.stamp("report", module.projectFile()) + obstacles();
+  }
+
+  @Override
+  void perform(Consumer<String> output) throws IOException {
+    obstacles().forEach(output);
+    try {
+      if (hasRecords()) {
+        module().run("report", module().projectFile(), output);
+      } else if (!getFollowsTests().get()) {
+        output.accept("No tests have run with the Pickglass agent. Run the task `test` first.");
+      }
+    } catch (GradleException failure) {
+      if (!getFollowsTests().get()) {
+        throw failure;
+      }
+      // The user asked for tests, so their outcome is the build's.
+      output.accept(failure.getMessage() + "\nTo try again, run " + getPath() + " alone.");
     }
   }
 
-  private void reportOnThisBuild(GradleModule module) throws IOException {
-    List<TestRun> runs = getRuns().get().all();
-    for (TestRun run : runs) {
+  private boolean hasRecords() {
+    return getFollowsTests().get()
+        ? !measuredRuns().isEmpty()
+        : Files.exists(module().projectFile());
+  }
+
+  private List<String> obstacles() throws IOException {
+    List<String> obstacles = new ArrayList<>();
+    for (TestRun run : runs()) {
       if (run.hadObstacle()) {
-        getLogger().warn("{}", Files.readString(run.obstacleFile()));
+        obstacles.add(Files.readString(run.obstacleFile()));
       }
     }
-    List<TestRun> measured = runs.stream().filter(TestRun::hadAgent).toList();
-    if (measured.isEmpty()) {
-      return;
-    }
-    module.describe(module.projectFile(), measured);
-    try {
-      module.run("report", module.projectFile(), getLogger());
-    } catch (GradleException failure) {
-      // The user asked for tests, so their outcome is the build's.
-      getLogger().warn("{}", failure.getMessage());
-    }
+    return obstacles;
   }
 }

@@ -1,5 +1,6 @@
 package dev.pickglass.gradle;
 
+import dev.pickglass.plugin.ProjectFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,17 @@ import org.gradle.api.services.BuildServiceParameters;
  */
 public abstract class TestRuns implements BuildService<BuildServiceParameters.None> {
   private final Map<Path, TestRun> byFolder = new ConcurrentSkipListMap<>();
+
+  private volatile String mutationKeys = "";
+
+  /** Later tasks write {@code project.toml} again, and the aggregate still needs these. */
+  void keepMutationKeys(ProjectFile keys) {
+    mutationKeys = keys.keys();
+  }
+
+  ProjectFile mutationKeys() {
+    return new ProjectFile().with(mutationKeys);
+  }
 
   void add(TestRun run) {
     byFolder.put(run.folder(), run);

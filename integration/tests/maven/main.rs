@@ -1,11 +1,13 @@
 //! Real Maven builds that use the plugin.
 
+#[path = "../builds/mod.rs"]
 mod builds;
+mod modules;
 
 use std::fs;
 
-use builds::basket::{self, Framework, JUNIT_4, JUNIT_5, JUNIT_6, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, contracts, example, kettle, mutation, store};
+use builds::basket::{self, JUNIT_4, TESTS};
+use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -26,6 +28,11 @@ fn the_examples_use_this_version() {
             format!("pickglass-api:{VERSION}'"),
         ),
         ("contracts/build.gradle", format!("version '{VERSION}'")),
+        ("depot/pom.xml", in_maven.clone()),
+        (
+            "depot/settings.gradle.kts",
+            format!("version \"{VERSION}\""),
+        ),
         ("store/pom.xml", in_maven),
         ("store/build.gradle", format!("version '{VERSION}'")),
         ("basket/build.gradle", format!("version '{VERSION}'")),
@@ -315,110 +322,6 @@ fn aspects_are_found_where_the_aspectj_plugin_is_told_they_are() {
         "<aspectDirectory>advice</aspectDirectory><complianceLevel>",
     );
     kettle::build_with_maven(&project, "inlined");
-}
-
-#[test]
-fn each_module_of_a_parallel_build_in_an_awkward_folder_gets_its_own_report() {
-    for jdk in jdks() {
-        let mut project = Project::empty(AWKWARD);
-        project.jdk = jdk;
-        write_reactor(&project);
-        project
-            .maven("verify pickglass:mutate -T2")
-            .succeeded()
-            .summarizes(&["junit4", "junit5", "junit6", "testng", "failsafe"])
-            .says("meets the threshold of 75%")
-            .never_says("recorded nothing")
-            .never_says("restricted method");
-
-        for module in ["junit4", "junit5", "testng"] {
-            basket::assert_report(&project, &format!("{module}/{OUTPUT}"), &TESTS);
-        }
-        for module in ["junit6", "failsafe"] {
-            let output = format!("{module}/{OUTPUT}");
-            basket::assert_report(&project, &output, &basket::with_second_test());
-        }
-        for module in ["junit4", "junit5", "junit6", "testng", "failsafe"] {
-            mutation::assert_basket(&project, &format!("{module}/{OUTPUT}"));
-        }
-        for module in ["junit4", "junit5"] {
-            assert!(project.path(module).join(OWN_OPTION_FILE).exists());
-        }
-        assert!(
-            !project
-                .path("untested/target/pickglass/report.json")
-                .exists()
-        );
-        assert!(!project.path(OUTPUT).exists());
-    }
-}
-
-fn write_reactor(project: &Project) {
-    let surefire = |configuration: &str| {
-        format!(
-            "<plugin><artifactId>maven-surefire-plugin</artifactId>\
-             <configuration>{configuration}</configuration></plugin>"
-        )
-    };
-    let failsafe = "<plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.6.1</version>\
-        <executions><execution><goals><goal>integration-test</goal><goal>verify</goal></goals>\
-        </execution></executions></plugin>";
-    let modules = [
-        (
-            "junit4",
-            &JUNIT_4,
-            surefire(&format!("<argLine>{OWN_OPTION}</argLine>")),
-        ),
-        (
-            "junit5",
-            &JUNIT_5,
-            surefire(&format!("<argLine>@{{argLine}} {OWN_OPTION}</argLine>")),
-        ),
-        (
-            "junit6",
-            &JUNIT_6,
-            surefire("<forkCount>2</forkCount><reuseForks>false</reuseForks>"),
-        ),
-        ("testng", &TESTNG, String::new()),
-        ("failsafe", &JUNIT_6, failsafe.to_owned()),
-        ("untested", &JUNIT_6, String::new()),
-    ];
-    let mut names = String::new();
-    for (name, framework, plugins) in &modules {
-        write_module(project, name, framework, plugins);
-        names += &format!("<module>{name}</module>");
-    }
-    for (module, class) in [("junit6", "VoucherTest"), ("failsafe", "VoucherIT")] {
-        let file = format!("{module}/src/test/java/shop/{class}.java");
-        project.write(&file, basket::second_class(class));
-    }
-    fs::remove_dir_all(project.path("untested/src/test")).unwrap();
-
-    project.write("pickglass.toml", basket::source("pickglass.toml"));
-    project.write("pom.xml", basket::source("pom.xml"));
-    project.edit(
-        "pom.xml",
-        "<properties>",
-        &format!(
-            "<packaging>pom</packaging><modules>{names}</modules>\
-             <properties><pickglass.version>{VERSION}</pickglass.version>"
-        ),
-    );
-    replace_element(project, "dependencies", "");
-}
-
-fn write_module(project: &Project, name: &str, framework: &Framework, plugins: &str) {
-    basket::write_module(project, name, framework);
-    let dependency = dependency(framework.coordinates);
-    project.write(
-        &format!("{name}/pom.xml"),
-        format!(
-            "<project><modelVersion>4.0.0</modelVersion><parent><groupId>example</groupId>\
-             <artifactId>basket</artifactId><version>1.0</version></parent>\
-             <artifactId>{name}</artifactId><dependencies>{dependency}</dependencies>\
-             <build><plugins>{plugins}</plugins></build></project>"
-        ),
-    );
 }
 
 fn dependency(coordinates: &str) -> String {

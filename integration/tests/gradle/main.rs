@@ -1,71 +1,19 @@
 //! Real Gradle builds that use the plugin.
 
+#[path = "../builds/mod.rs"]
 mod builds;
+mod caching;
+mod daemons;
+mod projects;
 
 use std::fs;
-use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use builds::basket::{self, JUNIT_4, JUNIT_5, JUNIT_6, SECOND_TEST, TESTNG, TESTS};
-use builds::{AWKWARD, Build, Project, VERSION, contracts, kettle, mutation, store};
-use pickglass_testkit::{Finished, Jdk, capture, full, gradle, jdks, root};
-use tempfile::TempDir;
+use builds::basket::{self, JUNIT_5, JUNIT_6, TESTS};
+use builds::{Build, Project, VERSION, contracts, kettle, mutation, store};
+use daemons::on_each_gradle;
+use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "build/pickglass";
-
-/// One Gradle release and a daemon of its own, which ends with this value.
-struct Gradle {
-    release: gradle::Gradle,
-    /// Keeps `--stop` away from the developer's daemons.
-    registry: TempDir,
-}
-
-impl Gradle {
-    fn command(&self) -> Command {
-        let mut command = self.release.command();
-        command.arg(format!(
-            "-Dorg.gradle.daemon.registry.base={}",
-            self.registry.path().display()
-        ));
-        command
-    }
-
-    /// Runs a build with these arguments, which hold no spaces. A deprecation fails it.
-    fn run(&self, project: &Project, arguments: &str) -> Finished {
-        capture(
-            self.command()
-                .current_dir(project.root())
-                .arg("--warning-mode=fail")
-                .args(arguments.split(' ')),
-        )
-    }
-}
-
-impl Drop for Gradle {
-    fn drop(&mut self) {
-        capture(self.command().arg("--stop"));
-    }
-}
-
-/// Runs a scenario on each Gradle release. Scenarios take turns, and one that is waiting keeps the
-/// daemons alive.
-fn on_each_gradle(scenario: impl Fn(&Gradle)) {
-    static SHARED: Mutex<Weak<Mutex<Vec<Gradle>>>> = Mutex::new(Weak::new());
-    let releases = {
-        let mut shared = SHARED.lock().unwrap();
-        let releases = shared.upgrade().unwrap_or_else(|| {
-            let releases = gradle::all().into_iter().map(|release| Gradle {
-                release,
-                registry: TempDir::new().unwrap(),
-            });
-            Arc::new(Mutex::new(releases.collect()))
-        });
-        *shared = Arc::downgrade(&releases);
-        releases
-    };
-    let turn = releases.lock().unwrap_or_else(PoisonError::into_inner);
-    turn.iter().for_each(scenario);
-}
 
 #[test]
 fn kettle_gives_the_same_associations_as_under_maven_however_it_is_woven() {
@@ -291,115 +239,6 @@ fn the_tests_jvm_may_be_another_than_gradles() {
             }
         }
     });
-}
-
-#[test]
-fn each_project_of_a_cached_parallel_build_in_an_awkward_folder_gets_its_own_report() {
-    const TESTED: [&str; 4] = ["junit4", "junit5", "junit6", "testng"];
-    const CACHED: &str = "check --parallel --configuration-cache --build-cache";
-    on_each_gradle(|gradle| {
-        let project = Project::empty(AWKWARD);
-        write_projects(&project);
-        let assert_reports = || {
-            for module in ["junit4", "junit5", "testng"] {
-                basket::assert_report(&project, &format!("{module}/{OUTPUT}"), &TESTS);
-            }
-            let both_tasks = basket::with_second_test();
-            basket::assert_report(&project, &format!("junit6/{OUTPUT}"), &both_tasks);
-            assert!(
-                !project
-                    .path("untested/build/pickglass/report.json")
-                    .exists()
-            );
-        };
-        gradle
-            .run(&project, CACHED)
-            .succeeded()
-            .summarizes(&TESTED)
-            .says("meets the threshold of 75%")
-            .never_says("recorded nothing");
-        assert_reports();
-        assert!(project.path("junit4/build/own-option.log").exists());
-
-        for module in TESTED {
-            fs::remove_dir_all(project.path(module).join("build")).unwrap();
-        }
-        gradle
-            .run(&project, CACHED)
-            .succeeded()
-            .says("Reusing configuration cache")
-            .says(":junit6:test FROM-CACHE")
-            .says(":junit6:integrationTest FROM-CACHE")
-            .summarizes(&TESTED);
-        assert_reports();
-
-        gradle
-            .run(&project, ":junit6:integrationTest")
-            .succeeded()
-            .summarizes(&["junit6"]);
-        basket::assert_report(&project, &format!("junit6/{OUTPUT}"), &[SECOND_TEST]);
-
-        gradle
-            .run(&project, "pickglassMutate --parallel")
-            .succeeded();
-        for module in TESTED {
-            mutation::assert_basket(&project, &format!("{module}/{OUTPUT}"));
-        }
-    });
-}
-
-fn write_projects(project: &Project) {
-    let platform = "dependencies { testRuntimeOnly 'org.junit.platform:junit-platform-launcher' }
-        test.useJUnitPlatform()";
-    let second_task = format!(
-        "{platform}
-        test.exclude '**/*IT.class'
-        tasks.register('integrationTest', Test) {{
-            testClassesDirs = sourceSets.test.output.classesDirs
-            classpath = sourceSets.test.runtimeClasspath
-            useJUnitPlatform()
-            include '**/*IT.class'
-        }}
-        check.dependsOn 'integrationTest'"
-    );
-    // The other builds use the local repository; this one, what `cargo xtask dist` wrote.
-    let repository = root().join("target/dist/repository");
-    let mut settings = format!(
-        "pluginManagement {{ repositories {{ maven {{ url = new File({}).toURI() }} }} }}\n",
-        serde_json::to_string(&repository).unwrap()
-    );
-    settings += "buildCache { local { directory = file('cache') } }\n";
-    for (name, framework, script) in [
-        (
-            "junit4",
-            &JUNIT_4,
-            "test.jvmArgs = ['-Xlog:gc:file=build/own-option.log']",
-        ),
-        ("junit5", &JUNIT_5, platform),
-        ("junit6", &JUNIT_6, &second_task),
-        ("testng", &TESTNG, "test.useTestNG()"),
-        ("untested", &JUNIT_4, ""),
-    ] {
-        basket::write_module(project, name, framework);
-        let library = framework.coordinates;
-        project.write(
-            &format!("{name}/build.gradle"),
-            format!(
-                "plugins {{ id 'dev.pickglass' version '{VERSION}'; id 'java-library' }}
-                repositories {{ mavenCentral() }}
-                dependencies {{ testImplementation '{library}' }}
-                {script}"
-            ),
-        );
-        settings += &format!("include '{name}'\n");
-    }
-    project.write(
-        "junit6/src/test/java/shop/VoucherIT.java",
-        basket::second_class("VoucherIT"),
-    );
-    fs::remove_dir_all(project.path("untested/src/test")).unwrap();
-    project.write("settings.gradle", settings);
-    project.write("pickglass.toml", basket::source("pickglass.toml"));
 }
 
 fn append(project: &Project, file: &str, line: &str) {

@@ -1,0 +1,102 @@
+package dev.pickglass.gradle;
+
+import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.gradle.api.GradleException;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.Directory;
+import org.gradle.api.tasks.CacheableTask;
+import org.gradle.api.tasks.Internal;
+import org.gradle.api.tasks.OutputFiles;
+
+/** Reports on all the projects as one, in which each one's tests count for the others' code. */
+@CacheableTask
+public abstract class AggregateTask extends CommandTask {
+  /** What each project's {@link DescribeTask} wrote. */
+  @Internal
+  public abstract ConfigurableFileCollection getDescriptions();
+
+  @OutputFiles
+  public Map<String, File> getReports() {
+    return GradleModule.reportsIn(output());
+  }
+
+  static void register(Project root, Commons commons) {
+    root.getTasks()
+        .register(
+            "pickglassAggregate",
+            AggregateTask.class,
+            task -> {
+              task.setDescription("Runs every project's tests, and reports on them as one.");
+              if (!commons.isSkipped()) {
+                task.gather(root);
+              }
+            });
+  }
+
+  private void gather(Project root) {
+    // One graph of them all would take two projects of the same group and name for one.
+    for (Project project : root.getSubprojects()) {
+      Configuration one =
+          root.getConfigurations()
+              .detachedConfiguration(
+                  root.getDependencies().project(Map.of("path", project.getPath())));
+      one.setTransitive(false);
+      Variant.DESCRIPTION.describe(root, one.getAttributes());
+      getDescriptions().from(Variant.DESCRIPTION.among(root, one));
+    }
+    root.getPluginManager()
+        .withPlugin("java", it -> getDescriptions().from(root.getTasks().named(DescribeTask.NAME)));
+    dependsOn(getDescriptions());
+  }
+
+  @Override
+  boolean hasWork() {
+    return true;
+  }
+
+  @Override
+  String stamp() throws IOException {
+    if (modules().isEmpty()) {
+      return "";
+    }
+    module()
+        .introduce(new ProjectFile(), output())
+        .paths("modules", modules())
+        .write(projectFile(), module().getBuildProperties().get());
+    return module().stamp(ProjectFile.aggregateCommand(modules()), projectFile());
+  }
+
+  @Override
+  void perform(Consumer<String> output) throws IOException {
+    if (modules().isEmpty()) {
+      throw new GradleException(
+          "No project has both dev.pickglass and the java plugin. To measure them all, apply"
+              + " dev.pickglass in the settings file.");
+    }
+    module().follow(ProjectFile.aggregateCommand(modules()), projectFile(), output);
+    module().run("check", projectFile(), output);
+  }
+
+  /** A project that has no variants at all gives its default artifacts instead. */
+  private List<File> modules() {
+    return getDescriptions().getFiles().stream()
+        .filter(it -> it.getName().equals(DescribeTask.FILE))
+        .toList();
+  }
+
+  private Directory output() {
+    return module().getOutput().get().dir(ProjectFile.AGGREGATE);
+  }
+
+  private Path projectFile() {
+    return output().file(ProjectFile.NAME).getAsFile().toPath();
+  }
+}
