@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A `report.json`. Looking up a list that is not there panics, so no loop passes by being empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,6 +141,25 @@ impl Report {
             }
         }
         verdicts
+    }
+
+    /// Every place in this part of the report, such as `/findings`, and each line that has code.
+    pub fn places(&self, pointer: &str) -> Vec<Value> {
+        let (mut places, mut waiting) = (Vec::new(), Vec::from_iter(self.json.pointer(pointer)));
+        while let Some(value) = waiting.pop() {
+            if let Some(file) = value.get("file") {
+                let lines = value
+                    .get("lines")
+                    .and_then(Value::as_array)
+                    .into_iter()
+                    .flatten();
+                let lines = lines.chain([value]).filter_map(|it| it.get("line"));
+                places.extend(lines.map(|line| json!({"file": file, "line": line})));
+            }
+            waiting.extend(value.as_array().into_iter().flatten());
+            waiting.extend(value.as_object().into_iter().flat_map(|it| it.values()));
+        }
+        places
     }
 
     fn covered(&self, variable: &str) -> impl Iterator<Item = &Value> {

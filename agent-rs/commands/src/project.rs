@@ -24,6 +24,7 @@ const KEYS: &[&str] = &[
     "sibling-classes",
     "sources",
     "test-sources",
+    "build-folder",
     "classpath",
     "encoding",
     "java",
@@ -87,6 +88,8 @@ pub struct Project {
     pub sources: Vec<PathBuf>,
     /// Where assertions are looked for.
     pub test_sources: Vec<PathBuf>,
+    /// Where the build writes, so that a source in it is a generated one.
+    pub build_folder: Option<PathBuf>,
     /// The tests' class path.
     pub classpath: Vec<PathBuf>,
     /// Of the sources; or its name, if we cannot decode it. Java knows more encodings than we do,
@@ -123,6 +126,22 @@ impl Project {
         Ok(Self {
             root: paths::absolute(root)?,
             ..Self::of(&document, Path::new("project.toml"), String::new())?.0
+        })
+    }
+
+    /// Whether the build made a source file, and not by copying one from `src`, as delombok and
+    /// templates do. `name` is its package's path and its name.
+    pub(crate) fn has_generated(&self, source: &Path, name: &str) -> bool {
+        let folders = |parent: PathBuf| {
+            let entries = std::fs::read_dir(parent).into_iter().flatten().flatten();
+            entries.map(|it| it.path())
+        };
+        self.members().iter().any(|module| {
+            let is_made =
+                |it: &PathBuf| source.starts_with(it) && !module.directory.starts_with(it);
+            module.build_folder.as_ref().is_some_and(is_made)
+                && !(folders(module.directory.join("src")).flat_map(folders))
+                    .any(|root| root.join(name).exists())
         })
     }
 
@@ -205,6 +224,7 @@ impl Project {
             sibling_classes: path_list("sibling-classes")?,
             sources: path_list("sources")?,
             test_sources: path_list("test-sources")?,
+            build_folder: path("build-folder")?,
             classpath: path_list("classpath")?,
             encoding: encoding_named(find("encoding").map_or(Ok("UTF-8"), Entry::string)?),
             file,

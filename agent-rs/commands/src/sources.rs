@@ -199,4 +199,11 @@ impl SourceText for Sources<'_> {
     fn text(&self, file: &str) -> Option<String> {
         self.get(file).map(|source| source.text.clone())
     }
+
+    fn is_generated(&self, file: &str) -> bool {
+        self.get(file).is_some_and(|source| {
+            let path = paths::clean(&self.project.root.join(&source.path));
+            self.project.has_generated(&path, file)
+        })
+    }
 }

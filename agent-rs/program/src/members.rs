@@ -5,7 +5,7 @@ use std::ops::Range;
 use pickglass_classfile::InstructionIndex;
 use rustc_hash::FxHashMap;
 
-use crate::{AdviceKind, ClassIndex, MethodId, Program, Shape};
+use crate::{AdviceKind, ClassIndex, MethodId, Program, Shape, kotlin};
 
 /// Lambdas, around bodies and local classes nest this deep at most; a longer chain is a cycle.
 const MAX_NESTING: usize = 200;
@@ -120,6 +120,8 @@ impl Program<'_> {
         let class = &self[method.class];
         if class.source.is_none() || code.lines.is_empty() && !class.is_woven {
             Some("it was compiled without line numbers; compile with -g")
+        } else if class.is_kotlin && kotlin::is_inline(method.info, code) {
+            Some("it is inline, so Kotlin's callers run copies of it, which count as the call")
         } else if method.shape == Shape::PointcutTest && method.source_line.is_none() {
             Some("the line of this if() pointcut was not found in the aspect's source")
         } else {

@@ -8,6 +8,8 @@ use pickglass_classfile::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::generators::Traces;
+use crate::kotlin::{self, SourceMap};
 use crate::members::Members;
 use crate::mentions::Mentions;
 use crate::outline::Outline;
@@ -19,6 +21,11 @@ use crate::{MemberId, Shape, is_accessor_name};
 pub trait SourceText: Sync {
     /// `file` is the package's path and the file's name, such as `kettle/Kettle.java`.
     fn text(&self, file: &str) -> Option<String>;
+
+    /// Whether the build made the file.
+    fn is_generated(&self, _file: &str) -> bool {
+        false
+    }
 }
 
 /// A position in the class files that the program was made from.
@@ -41,9 +48,12 @@ pub struct Class<'a> {
     pub is_aspect: bool,
     /// Whether ajc compiled it or the weaver changed it.
     pub is_woven: bool,
+    pub is_kotlin: bool,
+    pub(crate) source_map: Option<SourceMap>,
     methods: Range<u32>,
-    /// The first class of the same source file, which keeps the following two for all of them.
+    /// The first class of the same source file, which keeps the following three for all of them.
     keeper: ClassIndex,
+    traces: OnceLock<Traces>,
     outline: OnceLock<Option<Outline>>,
     mentions: OnceLock<Option<Mentions>>,
 }
@@ -124,6 +134,7 @@ impl<'a> Program<'a> {
             program.add(file, &mut keepers);
         }
         program.find_hosts();
+        program.find_generated_methods();
         program.find_members();
         program.variables = Variables::of(&program);
         program
@@ -160,8 +171,12 @@ impl<'a> Program<'a> {
                 source_line: None,
             }
         }));
+        let is_kotlin = kotlin::is_kotlin(file);
         self.classes.push(Class {
             file,
+            is_kotlin,
+            source_map: is_kotlin.then(|| SourceMap::of(file)).flatten(),
+            traces: OnceLock::new(),
             keeper: *keepers.entry(source.clone()).or_insert(index),
             source,
             is_aspect: is_aspect(file),
@@ -216,7 +231,12 @@ impl<'a> Program<'a> {
             1 => !self[method.class].is_woven || self.is_on_first_line(id, at),
             _ => true,
         });
-        method.source_line.or(line.map(u32::from))
+        let line = match &self[method.class].source_map {
+            Some(map) => line.and_then(|line| map.own_line(line.into())),
+            None => line.map(u32::from),
+        };
+        let line = line.filter(|&line| !self.traces(method.class).is_annotation(line));
+        method.source_line.or(line)
     }
 
     /// The weaver gives its own code line 1. But that code touches none of the author's fields,
@@ -246,16 +266,32 @@ impl<'a> Program<'a> {
                 || method.host.is_some_and(is_declared_there))
     }
 
+    /// The text of a class's source file.
+    pub(crate) fn text(&self, class: ClassIndex) -> Option<String> {
+        self.sources.text(self[class].source.as_ref()?)
+    }
+
+    /// `None` for Kotlin, as is the outline: both go by Java's grammar.
     pub(crate) fn mentions(&self, class: ClassIndex) -> Option<&Mentions> {
-        let class = &self[self[class].keeper];
-        let read = || Some(Mentions::new(self.sources.text(class.source.as_ref()?)?));
-        class.mentions.get_or_init(read).as_ref()
+        let read = || Some(Mentions::new(self.java_text(class)?));
+        self[self[class].keeper].mentions.get_or_init(read).as_ref()
     }
 
     pub(crate) fn outline(&self, class: ClassIndex) -> Option<&Outline> {
-        let class = &self[self[class].keeper];
-        let read = || Some(Outline::new(&self.sources.text(class.source.as_ref()?)?));
-        class.outline.get_or_init(read).as_ref()
+        let read = || Some(Outline::new(&self.java_text(class)?));
+        self[self[class].keeper].outline.get_or_init(read).as_ref()
+    }
+
+    fn java_text(&self, class: ClassIndex) -> Option<String> {
+        self.text(class).filter(|_| !self[class].is_kotlin)
+    }
+
+    pub(crate) fn traces(&self, class: ClassIndex) -> &Traces {
+        let read = || match &self[class].source {
+            Some(file) if self.sources.is_generated(file) => Traces::whole(),
+            _ => Traces::of(&self.text(class).unwrap_or_default()),
+        };
+        self[self[class].keeper].traces.get_or_init(read)
     }
 }
 

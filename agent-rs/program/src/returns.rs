@@ -71,11 +71,18 @@ impl Program<'_> {
         let Some(code) = self[id].code.as_ref().filter(|_| self[id].member.is_some()) else {
             return Vec::new();
         };
-        if self.executed_body(self.uncut(id)) != id || Authorship::of(self, id).is_implied() {
+        if self.executed_body(self.uncut(id)) != id {
+            return Vec::new();
+        }
+        let authorship = Authorship::of(self, id);
+        if authorship.is_implied() {
             return Vec::new();
         }
         let is_woven = self[self[id].class].is_woven;
-        let (ends, _) = trace(code, |load| is_woven && is_diverted_return(self, id, load));
+        let (mut ends, _) = trace(code, |load| is_woven && is_diverted_return(self, id, load));
+        if self[self[id].class].is_kotlin {
+            ends.retain(|&at| authorship.is_authored(at));
+        }
         let placed = ends.into_iter().filter_map(|at| {
             let Position { member, line } = self.position(id, at)?;
             let mentions = self.mentions(self[member].class);
@@ -90,7 +97,11 @@ impl Program<'_> {
         let info = self[id].info;
         !info.descriptor().ends_with(")V")
             && match self[id].shape {
-                Shape::Ordinary => !info.access().is_private() && !self.is_pointcut_test(id),
+                Shape::Ordinary => {
+                    !info.access().is_private()
+                        && !self.is_pointcut_test(id)
+                        && !crate::kotlin::is_lambda(self[self[id].class].file)
+                }
                 Shape::Advice(AdviceKind::Around) | Shape::InlinedAdvice(_) => true,
                 Shape::InterTypeBody => self.is_visible_inter_type_method(id),
                 _ => false,

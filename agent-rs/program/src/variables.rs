@@ -3,7 +3,8 @@
 use pickglass_classfile::{Field, InstructionIndex, MemberRef};
 use rustc_hash::FxHashMap;
 
-use crate::{ClassIndex, MethodId, Position, Program, Shape};
+use crate::idioms::is_generated_class;
+use crate::{ClassIndex, MethodId, Position, Program, Shape, kotlin};
 
 const INITIALIZER_PREFIX: &str = "ajc$interFieldInit$";
 
@@ -52,9 +53,13 @@ impl<'a> Variables<'a> {
             }
         }
         for class in classes() {
-            for field in program[class].file.fields() {
+            let file = program[class].file;
+            let is_generated = program.traces(class).is_whole || is_generated_class(file);
+            for field in file.fields() {
                 if !variables.fields.contains_key(&(class, field.name())) {
-                    let id = is_state_field(field).then(|| {
+                    let is_authors =
+                        !is_generated && !program.is_kotlins_field(class, field.name());
+                    let id = (is_authors && is_state_field(field)).then(|| {
                         variables.add(Variable {
                             key: format!("{}.{}", program.class_key(class), field.name()),
                             class,
@@ -122,6 +127,12 @@ impl<'a> Program<'a> {
         (0..self.variables.all.len() as u32).map(VariableId)
     }
 
+    /// Whether the Kotlin compiler added a field for its own ends, with no flag to say so.
+    pub(crate) fn is_kotlins_field(&self, class: ClassIndex, name: &str) -> bool {
+        self[class].is_kotlin
+            && (kotlin::is_continuation(self[class].file) || kotlin::is_delegate(name))
+    }
+
     /// The field that a reference names, with the class that declares it.
     pub fn declared_field(&self, reference: MemberRef) -> Option<(ClassIndex, &'a Field<'a>)> {
         let lineage = self.lineage(self.class_named(reference.owner)?);
@@ -165,9 +176,20 @@ impl<'a> Program<'a> {
                 variable.name,
             )
         });
+        let property = || {
+            let text = self.text(class).filter(|_| self[class].is_kotlin)?;
+            let starts = self[class]
+                .methods()
+                .filter_map(|it| Some((it, self[it].code.as_ref()?.lines.first()?.start)));
+            let all = starts.filter_map(|(it, at)| self.line(it, at));
+            kotlin::property_line(&text, variable.name, all.min().unwrap_or(1))
+        };
         Some(Position {
             member: self.initializer(class)?,
-            line: declared.or_else(|| lines.min()).unwrap_or(1),
+            line: declared
+                .or_else(property)
+                .or_else(|| lines.min())
+                .unwrap_or(1),
         })
     }
 }

@@ -95,7 +95,10 @@ impl<'a> Program<'a> {
             _ => return None,
         };
         let declared = self.declared_field(field);
-        (declared.is_none_or(|(_, declared)| is_assignable(declared))).then_some(field)
+        let is_authors = |(class, declared): (_, &Field)| {
+            is_assignable(declared) && !self.is_kotlins_field(class, declared.name())
+        };
+        declared.is_none_or(is_authors).then_some(field)
     }
 
     /// Its key, its class and its name.

@@ -32,6 +32,7 @@ pub mod kind {
     pub const CONTRACT_FILE: u8 = 12;
     pub const OBSERVATION: u8 = 13;
     pub const VIOLATION: u8 = 14;
+    pub const MODULE_FLAGS: u8 = 15;
 }
 
 const LENGTH_AND_KIND: usize = 5;

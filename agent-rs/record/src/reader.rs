@@ -129,6 +129,7 @@ impl Reader {
                 .run
                 .violations
                 .push(postcard::from_bytes(payload).ok()?),
+            kind::MODULE_FLAGS => self.jvm.module_flags = postcard::from_bytes(payload).ok()?,
             kind::FINISHED => self.jvm.ending = Ending::Finished,
             _ => {}
         }

@@ -135,6 +135,9 @@ pub struct Jvm {
     pub analyses: Vec<String>,
     /// The AspectJ load-time weaver, if one ran in it.
     pub weaver: Option<Weaver>,
+    /// Its module path and the flags that go with that, if it has one. Stored in a frame of their own.
+    #[serde(skip)]
+    pub module_flags: Vec<String>,
     /// Found when the record is read; not stored.
     #[serde(skip)]
     pub ending: Ending,

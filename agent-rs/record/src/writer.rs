@@ -65,6 +65,9 @@ impl Writer {
             undescribed: Vec::new(),
         };
         writer.frame(kind::JVM, jvm);
+        if !jvm.module_flags.is_empty() {
+            writer.frame(kind::MODULE_FLAGS, &jvm.module_flags);
+        }
         writer.flush()?;
         Ok(writer)
     }

@@ -10,6 +10,9 @@ pub const ASPECTJ_RUNTIME: &str = "org.aspectj:aspectjrt:1.9.27";
 pub const ASPECTJ_TOOLS: &str = "org.aspectj:aspectjtools:1.9.27";
 pub const ASPECTJ_WEAVER: &str = "org.aspectj:aspectjweaver:1.9.27";
 
+/// From before the weaver could read a dynamic constant.
+pub const OLD_ASPECTJ_WEAVER: &str = "org.aspectj:aspectjweaver:1.9.5";
+
 pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.16:runtime";
 /// Needs its dependencies: fetch it with [`crate::maven::classpath`].
 pub const JACOCO_CLI: &str = "org.jacoco:org.jacoco.cli:0.8.16";

@@ -143,6 +143,14 @@ fn assert_checked_outputs(project: &Project, report: &Report, tests: &[(&str, &[
     }
 }
 
+/// JaCoCo's own table says that every method and line ran.
+#[track_caller]
+pub fn assert_jacoco(table: &str) {
+    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
+    let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
+    assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+}
+
 /// Leaves the two tests that redeem a voucher with no assertion.
 pub fn drop_voucher_assertions(project: &Project) {
     for due in [300, 400] {

@@ -6,8 +6,10 @@ pub mod basket;
 pub mod contracts;
 pub mod depot;
 pub mod kettle;
+pub mod languages;
 pub mod mutation;
 pub mod store;
+pub mod vault;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -143,11 +145,16 @@ impl Project {
 
     /// The comment that ends a place's line. Reading it also shows that the place's path is right.
     fn label(&self, place: &Value) -> String {
+        let line = self.line(place);
+        (line.split_once("// ").map_or(&*line, |(_, label)| label)).to_owned()
+    }
+
+    #[track_caller]
+    fn line(&self, place: &Value) -> String {
         let source = self.read(text(&place["file"]));
         let number = place["line"].as_u64().unwrap() as usize;
-        let line = source.lines().nth(number - 1).unwrap();
-        line.split_once("// ")
-            .map_or(line, |(_, label)| label)
+        let line = number.checked_sub(1).and_then(|it| source.lines().nth(it));
+        line.unwrap_or_else(|| panic!("there is no {place}"))
             .to_owned()
     }
 }

@@ -4,6 +4,7 @@
 mod builds;
 mod caching;
 mod daemons;
+mod hard_cases;
 mod projects;
 
 use std::fs;

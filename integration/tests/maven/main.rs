@@ -2,6 +2,7 @@
 
 #[path = "../builds/mod.rs"]
 mod builds;
+mod hard_cases;
 mod modules;
 
 use std::fs;
@@ -255,10 +256,7 @@ fn jacoco_keeps_working_beside_the_agent() {
         .succeeded()
         .summarizes(&["basket"]);
     basket::assert_report(&project, OUTPUT, &TESTS);
-    let table = project.read("target/site/jacoco/jacoco.csv");
-    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
-    let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
-    assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+    basket::assert_jacoco(&project.read("target/site/jacoco/jacoco.csv"));
 }
 
 #[test]

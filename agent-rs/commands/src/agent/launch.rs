@@ -19,6 +19,16 @@ const WEAVER_FLAGS: &[&str] = &[
     "--sun-misc-unsafe-memory-access=",
 ];
 
+/// The same for the flags that make up a JVM's modules. The first says that it has a module path.
+const MODULE_FLAGS: &[&str] = &[
+    "--module-path=",
+    "--patch-module=",
+    "--add-modules=",
+    "--add-reads=",
+    "--add-opens=",
+    "--add-exports=",
+];
+
 #[derive(Clone, Debug)]
 pub struct Launch {
     /// project.toml.
@@ -41,8 +51,16 @@ impl Launch {
             java_version: self.java_version.clone(),
             analyses,
             weaver: self.weaver(),
+            module_flags: self.module_flags(),
             ..Jvm::default()
         }
+    }
+
+    fn module_flags(&self) -> Vec<String> {
+        let has_path = (self.arguments.iter()).any(|it| it.starts_with(MODULE_FLAGS[0]));
+        let is_related =
+            |it: &&String| has_path && MODULE_FLAGS.iter().any(|flag| it.starts_with(flag));
+        self.arguments.iter().filter(is_related).cloned().collect()
     }
 
     fn weaver(&self) -> Option<Weaver> {

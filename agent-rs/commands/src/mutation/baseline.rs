@@ -153,7 +153,7 @@ impl Baseline {
                 return Err(Stop::TestsFail(first.failures));
             }
             terminal::tell(
-                &Message::note("a test needs the project on the JVM's own class path, so each reload takes a new JVM")
+                &Message::note("a test needs the project on the JVM's own class path or module path, so each reload takes a new JVM")
                     .with_note(format!("in a class loader of its own: {failure}")),
             );
         }

@@ -163,7 +163,9 @@ impl Catalogue {
                 std::iter::from_fn(|| mutants.next_if(|it| program[it.at.member].file == *name))
                     .collect();
             let (path, _, text) = read_saved(project, sources, name).unwrap_or_default();
-            let edits = java::edit(&text, &of_file);
+            // The edits go by Java's grammar.
+            let is_java = name.ends_with(".java") || name.ends_with(".aj");
+            let edits = java::edit(if is_java { &text } else { "" }, &of_file);
             for (mutant, edit) in of_file.into_iter().zip(edits) {
                 let (member, line) = (&program[mutant.at.member], mutant.at.line);
                 let class = &program[member.class];

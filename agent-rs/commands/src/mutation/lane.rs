@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use pickglass_workers::{Builder, Launch, Limits, Outcome, Request, Runner, Trouble};
 use rustc_hash::FxHashSet;
 
-use super::classes;
 use super::setting::Setting;
 use super::stage::Stage;
 use super::suite::Suite;
 use super::tables::Tables;
+use super::workshop::fault;
+use super::{classes, module_path};
 use crate::Message;
 
 /// What the runner's class loader may be used for.
@@ -66,7 +67,8 @@ impl<'a> Lane<'a> {
         (self.runner, self.loaded) = (None, Loaded::Nothing);
     }
 
-    /// Gives the project's classes a new loader; or, if `is_flat`, the class path of a new JVM.
+    /// Gives the project's classes a new loader; or, if `is_flat`, the class path of a new JVM,
+    /// and its module path if the tests had one.
     pub fn load(
         &mut self,
         stage: &Stage,
@@ -109,13 +111,15 @@ impl<'a> Lane<'a> {
             .into_iter()
             .chain([setting.own_jar.to_owned()])
             .collect();
-        load(self.runner.insert(Runner::start(
-            &Launch {
-                class_path,
-                ..setting.launch.clone()
-            },
-            &self.folder,
-        )?))
+        let mut launch = Launch {
+            class_path,
+            ..setting.launch.clone()
+        };
+        if is_flat {
+            let modules = module_path::options(setting, &overlays, &self.folder.join("modules"));
+            launch.options.extend(modules.map_err(fault)?);
+        }
+        load(self.runner.insert(Runner::start(&launch, &self.folder)?))
     }
 
     /// The units must have one framework.

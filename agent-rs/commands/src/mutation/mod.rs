@@ -12,6 +12,7 @@ mod java;
 mod lane;
 mod marks;
 mod merge;
+mod module_path;
 mod progress;
 mod results;
 mod selection;

@@ -172,6 +172,12 @@ impl<'a> Setting<'a> {
         chosen.unwrap_or_else(|| folder(self.project).join("history.jsonl"))
     }
 
+    /// Empty unless the tests ran on the module path.
+    pub fn module_flags(&self) -> &[String] {
+        let mut all = self.run.jvms.iter().map(|it| it.module_flags.as_slice());
+        all.find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
     pub fn is_target(&self, class: &str) -> bool {
         let targets = &self.chosen.targets;
         self.scope.patterns_allow(class)

@@ -3,7 +3,7 @@
 use pickglass_classfile::{Code, Handler, Instruction, InstructionIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{java, woven};
+use super::{java, kotlin, woven};
 use crate::{MethodId, Program};
 
 /// One way out of a conditional or a switch.
@@ -55,6 +55,7 @@ impl Authorship {
         let Some(mut reading) = woven::read(program, method) else {
             return Authorship::untouched(InstructionIndex(0));
         };
+        kotlin::filter(&mut reading);
         java::filter(&mut reading);
         reading.found
     }

@@ -7,11 +7,16 @@ pub const RECORD: &str = "java/lang/Record";
 /// Needs only the class in hand, so that such methods also get no probes.
 pub(crate) fn is_generated(class: &ClassFile, method: &Method) -> bool {
     method.access().is_bridge()
-        || class.annotations().is_ok_and(say_generated)
+        || is_generated_class(class)
+        || crate::kotlin::is_generated(class, method)
         || method.annotations().is_ok_and(say_generated)
         || is_enum_helper(class, method)
         || class.super_name() == Some(RECORD)
             && (is_record_object_method(class, method) || is_record_accessor(method))
+}
+
+pub(crate) fn is_generated_class(class: &ClassFile) -> bool {
+    class.annotations().is_ok_and(say_generated)
 }
 
 /// Generators have no common annotation that reaches the class file, so each brings its own.

@@ -9,13 +9,14 @@ mod dead_code;
 mod for_each;
 mod generated_methods;
 mod java;
+mod kotlin;
 mod reading;
 mod steps;
 mod woven;
 
 pub use authorship::{Authorship, Edge, HandlerKind, Interception, Outcome, destinations};
 pub use for_each::loop_plumbing;
-pub(crate) use generated_methods::{RECORD, is_generated};
+pub(crate) use generated_methods::{RECORD, is_generated, is_generated_class};
 pub use woven::{
     AdviceCall, Anchor, CallSite, Check, Linkage, Operand, Residue, Weave, advice_boundaries,
 };

@@ -4,6 +4,7 @@ mod assertions;
 mod exhaustive_switches;
 mod finally_blocks;
 mod implied_members;
+mod lombok_checks;
 mod monitors;
 mod record_patterns;
 mod resources;
@@ -19,6 +20,7 @@ pub fn filter(reading: &mut Reading) {
     let steps = Steps::of(reading);
     implied_members::filter(reading, &steps);
     assertions::filter(reading, &steps);
+    lombok_checks::filter(reading);
     monitors::filter(reading, &steps);
     resources::filter(reading, &steps);
     string_switches::filter(reading, &steps);

@@ -88,6 +88,7 @@ public abstract class GradleModule {
         .paths("sibling-classes", runs.stream().flatMap(run -> run.siblingClasses().stream()).toList())
         .paths("sources", existing(getSources().getFiles()))
         .paths("test-sources", existing(getTestSources().getFiles()))
+        .path("build-folder", getOutput().get().getAsFile().getParentFile())
         .paths("classpath", classPath)
         .encoding(getEncoding().getOrElse("UTF-8"))
         .write(file, getBuildProperties().get());

@@ -1,11 +1,14 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
+import org.gradle.api.file.Directory;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
@@ -94,6 +97,7 @@ record ModuleSetup(Project project, Commons commons) {
         project.getTasks().named(main.getCompileJavaTaskName(), JavaCompile.class);
     module.getClasses().from(main.getOutput().getClassesDirs(), main.getOutput().getDirs());
     module.getSources().from(main.getAllSource().getSourceDirectories(), ProjectFile.ASPECT_ROOTS);
+    module.getSources().from(project.provider(() -> processorOutput(compile.get())));
     module.getEncoding().set(project.provider(() -> compile.get().getOptions().getEncoding()));
     sourceSets()
         .matching(sourceSet -> TEST_SOURCE_SETS.contains(sourceSet.getName()))
@@ -103,6 +107,12 @@ record ModuleSetup(Project project, Commons commons) {
         .matching(sourceSet -> sourceSet != main)
         .all(other -> module.getTestSources().from(other.getAllSource().getSourceDirectories()));
     module.getTestSources().from(ProjectFile.TEST_ASPECT_ROOTS);
+  }
+
+  private static List<File> processorOutput(JavaCompile compile) {
+    return Stream.ofNullable(compile.getOptions().getGeneratedSourceOutputDirectory().getOrNull())
+        .map(Directory::getAsFile)
+        .toList();
   }
 
   private void offer(GradleModule module, Object... earlierTasks) {

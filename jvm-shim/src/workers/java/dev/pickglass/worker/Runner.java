@@ -11,6 +11,7 @@ import java.util.Set;
 /** Runs tests, with one mutant on or none. The {@code workers} crate describes its requests. */
 public final class Runner {
   private final PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+  private final PrintStream errors = System.err;
   private ClassLoader loader = ClassLoader.getSystemClassLoader();
   private PlatformTests platform;
 
@@ -59,7 +60,8 @@ public final class Runner {
     Results results = new Results(tests, isBaseline);
     Thread.currentThread().setContextClassLoader(loader);
     System.setOut(nowhere);
-    System.setErr(nowhere);
+    // Should the baseline take the worker down, its last words are shown.
+    System.setErr(isBaseline ? errors : nowhere);
     String ending = "done";
     Switches.start(mutant, Long.parseLong(arguments.get(1)), Long.parseLong(arguments.get(2)));
     try {

@@ -36,10 +36,11 @@ record Layout(MavenProject project) {
     return root.toFile();
   }
 
-  /** The source roots that exist, those that only an AspectJ plugin knows included. */
+  /** The source roots that exist, with those that only an AspectJ or Kotlin plugin knows. */
   List<File> sources() {
     List<String> roots = new ArrayList<>(project.getCompileSourceRoots());
     roots.addAll(ProjectFile.ASPECT_ROOTS);
+    roots.add("src/main/kotlin");
     new AspectjPlugin(project).configurations().forEach(it -> roots.addAll(aspectRoots(it)));
     return existingFolders(roots);
   }
@@ -47,6 +48,7 @@ record Layout(MavenProject project) {
   List<File> testSources() {
     List<String> roots = new ArrayList<>(project.getTestCompileSourceRoots());
     roots.addAll(ProjectFile.TEST_ASPECT_ROOTS);
+    roots.add("src/test/kotlin");
     return existingFolders(roots);
   }
 

@@ -70,6 +70,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .paths("sibling-classes", layout.siblingClasses(session.getProjects()))
         .paths("sources", layout.sources())
         .paths("test-sources", layout.testSources())
+        .path("build-folder", new File(project.getBuild().getDirectory()))
         .paths("classpath", layout.testClassPath())
         .encoding(properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
         .write(projectFile(), properties());

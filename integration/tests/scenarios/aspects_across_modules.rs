@@ -3,7 +3,7 @@
 use pickglass_integration::{Report, Scratch, command_line};
 use pickglass_testkit::{capture, full, join_paths, maven, run, versions};
 
-use crate::{aggregate, module};
+use crate::modules::{aggregate, module};
 
 const GUARD: &str = "package guard;
 import org.aspectj.lang.ProceedingJoinPoint;

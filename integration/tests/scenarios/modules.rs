@@ -1,8 +1,5 @@
 //! Aggregates of modules that are built with no build tool.
 
-mod aspects;
-mod namesakes;
-
 use std::fs;
 use std::path::PathBuf;
 
@@ -35,7 +32,7 @@ class HouseTest {
 ";
 
 /// A module of the build whose top folder is the temporary folder.
-fn module(name: &str, used: &[&Scratch]) -> Scratch {
+pub fn module(name: &str, used: &[&Scratch]) -> Scratch {
     let mut module = Scratch::new();
     module.with_junit();
     let project = &mut module.project;
@@ -48,7 +45,7 @@ fn module(name: &str, used: &[&Scratch]) -> Scratch {
     module
 }
 
-fn output(modules: &[&Scratch]) -> PathBuf {
+pub fn output(modules: &[&Scratch]) -> PathBuf {
     modules[0].path("aggregate")
 }
 
@@ -59,7 +56,7 @@ fn merge(modules: &[&Scratch]) -> Finished {
 }
 
 #[track_caller]
-fn aggregate(modules: &[&Scratch]) -> Report {
+pub fn aggregate(modules: &[&Scratch]) -> Report {
     merge(modules).succeeded();
     Report::read(&output(modules))
 }

@@ -2,7 +2,7 @@
 
 use pickglass_integration::Scratch;
 
-use crate::{aggregate, module, output};
+use crate::modules::{aggregate, module, output};
 
 /// Its `app.Main` and `app.MainTest` are its own. Only its class `name` has no namesake.
 fn application(name: &str, blank_lines: usize) -> Scratch {

@@ -1,0 +1,66 @@
+//! Builds that other tools of this kind are known to trip over.
+
+use pickglass_testkit::full;
+
+use crate::builds::basket;
+use crate::builds::languages::{self, CAFE, LEDGER, LOMBOKS};
+use crate::builds::vault::{self, VAULT};
+use crate::builds::{Build, Project};
+use crate::daemons::on_each_gradle;
+use crate::{OUTPUT, append};
+
+#[test]
+fn every_finding_in_kotlin_is_on_a_real_line() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example(CAFE);
+            gradle.run(&project, "pickglassMutate").succeeded();
+            languages::assert_kotlin(&project, OUTPUT);
+        });
+    }
+}
+
+#[test]
+fn generated_code_has_no_findings_and_can_be_woven_after_javac() {
+    for lombok in LOMBOKS.iter().filter(|_| full()) {
+        on_each_gradle(|gradle| {
+            let project = Project::example(LEDGER);
+            gradle
+                .run(&project, &format!("pickglassMutate -Plombok={lombok}"))
+                .succeeded();
+            languages::assert_generated_code_left_out(&project, OUTPUT);
+        });
+    }
+}
+
+#[test]
+fn tests_and_mutants_run_with_the_builds_module_path_flags_and_folder() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example(VAULT);
+            let build = gradle.run(&project, "pickglassMutate --configuration-cache");
+            build.succeeded().says("module path");
+            vault::assert_report(&project, OUTPUT);
+        });
+    }
+}
+
+#[test]
+fn forks_merge_and_jacoco_keeps_working_beside_the_agent() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example("basket");
+            project.write(
+                "src/test/java/shop/VoucherTest.java",
+                basket::second_class("VoucherTest"),
+            );
+            let script = "apply plugin: 'jacoco'
+                jacocoTestReport { reports { csv.required = true } }
+                test { maxParallelForks = 2; forkEvery = 1 }";
+            append(&project, "build.gradle", script);
+            gradle.run(&project, "test jacocoTestReport").succeeded();
+            basket::assert_report(&project, OUTPUT, &basket::with_second_test());
+            basket::assert_jacoco(&project.read("build/reports/jacoco/test/jacocoTestReport.csv"));
+        });
+    }
+}

@@ -1,0 +1,46 @@
+//! Builds that other tools of this kind are known to trip over.
+
+use std::fs;
+
+use pickglass_testkit::full;
+
+use super::OUTPUT;
+use crate::builds::languages::{self, CAFE, LEDGER, LOMBOKS};
+use crate::builds::vault::{self, VAULT};
+use crate::builds::{Build, Project, mutation};
+
+#[test]
+fn every_finding_in_kotlin_is_on_a_real_line() {
+    if full() {
+        let project = Project::example(CAFE);
+        project.maven("pickglass:mutate").succeeded();
+        languages::assert_kotlin(&project, OUTPUT);
+    }
+}
+
+#[test]
+fn generated_code_has_no_findings_and_can_be_woven_after_javac() {
+    for lombok in LOMBOKS.iter().filter(|_| full()) {
+        let (project, option) = (Project::example(LEDGER), format!("-Dlombok={lombok}"));
+        project
+            .maven(&format!("pickglass:mutate {option}"))
+            .succeeded();
+        languages::assert_generated_code_left_out(&project, OUTPUT);
+        mutation::assert_maven_agrees(LEDGER, &option, &mutation::mutants(&project, OUTPUT), 1);
+    }
+}
+
+#[test]
+fn tests_and_mutants_run_with_the_builds_module_path_flags_and_folder() {
+    for is_patched in [false, true].into_iter().filter(|_| full()) {
+        let project = Project::example(VAULT);
+        if is_patched {
+            fs::remove_file(project.path("src/test/java/module-info.java")).unwrap();
+        }
+        project
+            .maven("pickglass:mutate")
+            .succeeded()
+            .says("module path");
+        vault::assert_report(&project, OUTPUT);
+    }
+}
