@@ -229,6 +229,10 @@ fn read_tool(entry: &Entry) -> Result<Tool, Message> {
 }
 
 fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
+    // With no byte order mark, Java's UTF-16 is big-endian, and the web's is not.
+    if name.eq_ignore_ascii_case("UTF-16") {
+        return Ok(encoding_rs::UTF_16BE);
+    }
     // Java puts `x-` before the names that IANA has not registered, as in `x-windows-949`.
     [name, name.trim_start_matches("x-")]
         .iter()
