@@ -25,8 +25,6 @@ pub const EXPORT_READERS: [&str; 6] = [
 ];
 /// From npm.
 pub const MUTATION_REPORT_SCHEMA: &str = "mutation-testing-report-schema@3.9.0";
-/// From conda-forge.
-pub const ACTIONLINT: &str = "1.7.12";
 
 pub const PIT: [&str; 2] = [
     "org.pitest:pitest-command-line:1.30.2",

@@ -1,7 +1,10 @@
 //! `java -jar pickglass.jar`, as a user without a build plugin runs it.
 
 mod check;
+mod exports;
+mod readers;
 mod settings;
+mod since;
 mod sources;
 mod state;
 
@@ -90,15 +93,8 @@ fn missed_ids(report: &Report) -> Vec<String> {
 
 #[track_caller]
 fn assert_fits_schema(report: &Report) {
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    let text = fs::read(root().join("docs/report.schema.json")).unwrap();
-    compiler
-        .add_resource("urn:report", serde_json::from_slice(&text).unwrap())
-        .unwrap();
-    let schema = compiler.compile("urn:report", &mut schemas).unwrap();
-    schemas
-        .validate(&report.json, schema)
-        .unwrap_or_else(|error| panic!("{error:#}"));
+    let schema = root().join("docs/report.schema.json");
+    readers::validate(&schema, &report.json).unwrap_or_else(|error| panic!("{error}"));
 }
 
 fn assert_no_warning(finished: &Finished) {
@@ -154,8 +150,14 @@ fn a_report_counts_classes_that_never_loaded_and_is_the_same_each_time() {
     assert_eq!(summary["unmeasured"], score(0, 6));
 
     let read = || {
-        ["report.json", "report.html"]
-            .map(|name| fs::read(project.project.output.join(name)).unwrap())
+        [
+            "report.json",
+            "report.html",
+            "report.sarif",
+            "summary.md",
+            "jacoco.xml",
+        ]
+        .map(|name| fs::read(project.project.output.join(name)).unwrap())
     };
     let first = read();
     project.pickglass("report").succeeded();

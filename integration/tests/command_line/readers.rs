@@ -89,7 +89,10 @@ pub fn rendered(file: &Path) -> String {
             "Code" => text.push_str(literal),
             "Text" => {
                 let mut words = literal.split(' ');
-                let is_emoji = |word: &str| word.trim_end_matches(':').contains(':');
+                let is_emoji = |word: &str| {
+                    let named = word.split_once(':').and_then(|it| it.1.rsplit_once(':'));
+                    named.is_some_and(|it| it.0.contains(char::is_alphanumeric))
+                };
                 assert!(
                     !literal.contains(['@', '#', '$']) && !words.any(is_emoji),
                     "{node}"

@@ -159,16 +159,17 @@ fn changes_are_found_however_the_tree_is_laid_out() {
     );
     project.file(".gitattributes", "*.java -diff\n");
 
-    // The build's top folder is below the repository's. One file is renamed, edited and saved with
-    // CRLF, and the other is untracked.
+    // The build's top folder is below the repository's. One file is renamed and edited, and
+    // the other is untracked.
     let root = project.path("größe [1]");
     fs::create_dir(&root).unwrap();
     fs::rename(project.path("src/main/java"), root.join("-a b")).unwrap();
     (project.project.root, project.project.directory) = (root.clone(), root.clone());
     project.project.sources = vec![root.join("-a b")];
+    let edited = touched(&touched(TANK, 4), 7);
     let tank = "größe [1]/-a b/farm/Tank.java";
     git(&project, "add -A -- :!*1*Silo.java; commit -qm moved");
-    project.file(tank, touched(&touched(TANK, 4), 7).replace('\n', "\r\n"));
+    project.file(tank, &edited);
     let files = json!({ "-a b/farm/Silo.java": [[1, 6]], "-a b/farm/Tank.java": [[4, 4], [7, 7]] });
     assert_eq!(since(&project)["files"], files);
     let sarif = fs::read_to_string(project.project.output.join("report.sarif")).unwrap();
@@ -185,8 +186,7 @@ fn changes_are_found_however_the_tree_is_laid_out() {
     git(&project, "add -A; commit -qm all; branch -f base");
     let mut lines =
         |text: String| since(project.file(tank, text))["files"]["-a b/farm/Tank.java"].take();
-    let edited = touched(&touched(TANK, 4), 7);
-    assert_eq!(lines(edited.clone()), Value::Null);
+    assert_eq!(lines(edited.replace('\n', "\r\n")), Value::Null);
     assert_eq!(
         lines(edited.replace("  public void fill() { level = 9; }\n", "")),
         json!([[4, 5]])
