@@ -5,7 +5,36 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::{Message, Project};
+use crate::command_line::Exit;
+use crate::{Message, Project, Settings, check, paths, reporting};
+
+/// The `merge` command, given the files that describe modules. Without `root`, it is theirs.
+pub(crate) fn merge(
+    files: &[&PathBuf],
+    root: Option<&PathBuf>,
+    output: &Path,
+    properties: &[(String, String)],
+    own_jar: &Path,
+) -> Result<Exit, Message> {
+    let root = match root {
+        Some(root) => paths::absolute(root)?,
+        None => Project::read(files[0])?.0.root,
+    };
+    let project = Project {
+        module: (root.file_name().unwrap_or_default().to_string_lossy()).into_owned(),
+        output: paths::absolute(output)?,
+        directory: root.clone(),
+        ..Project::here(&root)?
+    };
+    let mut project = project.with_modules(&Vec::from_iter(files.iter().copied().cloned()))?;
+    project.override_in_modules(properties);
+    let settings = Settings::load(&project, properties)?;
+    let exit = reporting::report(&project, &settings, own_jar)?;
+    match settings.checks_aggregate {
+        true => check::check(&project, &settings, own_jar),
+        false => Ok(exit),
+    }
+}
 
 impl Project {
     /// Makes it the aggregate of the modules that these files describe.
@@ -18,19 +47,27 @@ impl Project {
                         .with_help("give the project.toml of each of its modules"),
                 );
             }
-            self.modules.push(module);
+            match module.absent_modules.is_empty() {
+                true => self.modules.push(module),
+                false => self.absent_modules.extend(module.absent_modules),
+            }
         }
-        self.modules.sort_by(|a, b| a.file.cmp(&b.file));
+        self.absent_modules.sort();
+        if self.modules.is_empty() {
+            let title = "no module's tests ran with the Pickglass agent, so there is no aggregate";
+            return Err(Message::error(title));
+        }
+        let key = |it: &Self| (it.module.clone(), it.directory.clone(), it.file.clone());
+        self.modules.sort_by_key(key);
         self.modules.dedup_by(|a, b| a.file == b.file);
-        self.modules.sort_by(|a, b| a.module.cmp(&b.module));
-        if let Some([a, b]) = (self.modules.array_windows()).find(|[a, b]| a.module == b.module) {
-            return Err(Message::error(format!(
-                "{} and {} both describe a module named `{}`",
-                a.file.display(),
-                b.file.display(),
+        let is_same = |[a, b]: &&[Self; 2]| (&a.module, &a.directory) == (&b.module, &b.directory);
+        if let Some([a, b]) = self.modules.array_windows().find(is_same) {
+            let (first, second) = (a.file.display(), b.file.display());
+            let title = format!(
+                "{first} and {second} both describe the module `{}`",
                 a.module
-            ))
-            .with_help("give each module once, and a name of its own in the key `module`"));
+            );
+            return Err(Message::error(title).with_help("give each module once"));
         }
         let gathered = |paths: fn(&Self) -> &Vec<PathBuf>| {
             let mut known = BTreeSet::new();
@@ -51,6 +88,12 @@ impl Project {
 
     pub(crate) fn is_aggregate(&self) -> bool {
         !self.modules.is_empty()
+    }
+
+    /// Whether its tests have another module's classes on their class path.
+    pub(crate) fn can_use(&self, other: &Self) -> bool {
+        self.file != other.file
+            && (other.classes.iter()).any(|it| self.sibling_classes.contains(it))
     }
 
     /// Its modules, or else itself.

@@ -29,12 +29,22 @@ pub(crate) fn check(
     settings: &Settings,
     own_jar: &Path,
 ) -> Result<Exit, Message> {
-    let listed = Matches::read(project)?;
-    let has_limits = !settings.thresholds.is_empty() || settings.max_unmeasured.is_some();
-    if !has_limits && listed.is_none() && !is_violated(project, settings) {
-        terminal::show(
-            "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
-        );
+    let has_limits = holds_limits(project, settings)
+        && (!settings.thresholds.is_empty() || settings.max_unmeasured.is_some());
+    // Each module guards its own matches and contracts.
+    let is_module = !project.is_aggregate();
+    let listed = is_module
+        .then(|| Matches::read(project))
+        .transpose()?
+        .flatten();
+    if !has_limits && listed.is_none() && !(is_module && is_violated(project, settings)) {
+        if holds_limits(project, settings) {
+            terminal::show(
+                "Pickglass: nothing to check, since pickglass.toml sets no threshold under [check]\n",
+            );
+        } else if is_module {
+            terminal::show("Pickglass: `check.aggregate` leaves the thresholds to the aggregate\n");
+        }
         return Ok(Exit::Done);
     }
     let Some(measurement) = measure(project, settings, own_jar)? else {
@@ -74,14 +84,21 @@ pub(crate) fn check(
     // One that came after its test, or outside every test, has failed nothing yet.
     let violations = console::violations(report, Message::error, &SourceTexts::new()).into_iter();
     let violations = violations
-        .filter(|_| !settings.tolerates_violations)
+        .filter(|_| is_module && !settings.tolerates_violations)
         .map(Verdict::Failed);
     Ok(announce(
-        thresholds
-            .chain(unmeasured)
+        (thresholds.chain(unmeasured).filter(|_| has_limits))
             .chain(matches)
             .chain(violations),
     ))
+}
+
+/// The plugins ask both the modules and the aggregate, and the settings say which answers.
+fn holds_limits(project: &Project, settings: &Settings) -> bool {
+    match (project.tool, project.is_aggregate()) {
+        (Some(_), is_aggregate) => is_aggregate == settings.checks_aggregate,
+        (None, _) => true,
+    }
 }
 
 fn is_violated(project: &Project, settings: &Settings) -> bool {
@@ -92,8 +109,9 @@ fn is_violated(project: &Project, settings: &Settings) -> bool {
 }
 
 /// Enforces the threshold on mutation alone, if there is one.
-pub(crate) fn check_mutation(report: &Report, settings: &Settings) -> Exit {
+pub(crate) fn check_mutation(report: &Report, project: &Project, settings: &Settings) -> Exit {
     let threshold = settings.thresholds.get_key_value("mutation.all");
+    let threshold = threshold.filter(|_| holds_limits(project, settings));
     if threshold.is_some() {
         announce_changes(report);
     }

@@ -26,6 +26,7 @@ pub mod scope;
 pub mod settings;
 mod shelf;
 mod sources;
+mod stamp;
 mod terminal;
 mod weaving;
 

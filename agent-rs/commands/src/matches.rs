@@ -66,7 +66,7 @@ pub(crate) fn require_advice(analyses: &[Analysis]) -> Result<(), Message> {
     }
 }
 
-fn path(project: &Project) -> PathBuf {
+pub(crate) fn path(project: &Project) -> PathBuf {
     project.directory.join(FILE_NAME)
 }
 

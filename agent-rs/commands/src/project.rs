@@ -97,7 +97,8 @@ pub struct Project {
     pub properties: Vec<(String, String)>,
     /// Those of an aggregate, none of which is one itself.
     pub modules: Vec<Project>,
-    /// The names of the modules that an aggregate lacks, since their tests were not measured.
+    /// The names of the modules that an aggregate lacks, since their tests were not measured. A
+    /// module may name itself.
     pub absent_modules: Vec<String>,
 }
 

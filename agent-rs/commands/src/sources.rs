@@ -51,12 +51,9 @@ impl<'a> Sources<'a> {
     pub(crate) fn add(&self, path: &str) {
         let mut known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
         // A report may come from elsewhere, and must not lead us to any other kind of file.
-        let is_source = [".java", ".aj", ".kt", ".groovy", ".scala"]
-            .iter()
-            .any(|it| path.ends_with(it));
         let read = || {
             self.read(&paths::clean(&self.project.root.join(path)))
-                .filter(|_| is_source)
+                .filter(|_| is_source(path))
                 .map(Arc::new)
         };
         // No name of a class file's starts with a slash.
@@ -160,6 +157,12 @@ impl<'a> Sources<'a> {
             text: decode(self.project, path, &bytes),
         })
     }
+}
+
+pub(crate) fn is_source(name: &str) -> bool {
+    [".java", ".aj", ".kt", ".groovy", ".scala"]
+        .iter()
+        .any(|it| name.ends_with(it))
 }
 
 /// A source's text, in the build's encoding unless a byte order mark names another.

@@ -133,7 +133,7 @@ pub(crate) fn measure<'a>(
     }
 
     let scopes = Vec::from_iter(modules.all.iter().map(|it| (it.project, &it.scope)));
-    mutation::add_results(&mut draft, &scopes, settings, &sources);
+    mutation::add_results(&mut draft, project, settings, &scopes, &sources);
     if let Some(reference) = &settings.since {
         let classes = unreadable.iter().map(|(class, _)| class.as_str());
         since::add(

@@ -118,11 +118,7 @@ impl<'a> Modules<'a> {
 
     /// The modules whose classes this one's tests can use, itself first.
     pub(super) fn seen_by<'m>(&'m self, module: &'m Module<'a>) -> Vec<&'m Module<'a>> {
-        let is_sibling = |it: &&Module| {
-            let siblings = &module.project.sibling_classes;
-            !std::ptr::eq(*it, module) && it.project.classes.iter().any(|it| siblings.contains(it))
-        };
-        let siblings = self.all.iter().filter(is_sibling);
+        let siblings = (self.all.iter()).filter(|it| module.project.can_use(it.project));
         std::iter::once(module).chain(siblings).collect()
     }
 }

@@ -37,7 +37,8 @@ fn read(path: &Path) -> Result<(Report, Mutation, Shard), Message> {
             },
         ) => Ok((report, mutation, shard)),
         _ => Err(refusal("is not the report of a shard".to_owned())
-            .with_help("run `mutate` with `shard`, and keep its report.json")),
+            .with_help("run `mutate` with `shard`, and keep its report.json")
+            .with_help("to join modules, give the project.toml of each")),
     }
 }
 
@@ -104,7 +105,7 @@ pub(crate) fn merge(
         .map_or(&project.module, |test| &test.module);
     let page = reporting::write_reports(project, &report, module, &texts)?;
     terminal::show(&console::mutation::summary(&report, module, &texts, &page));
-    Ok(check::check_mutation(&report, settings))
+    Ok(check::check_mutation(&report, project, settings))
 }
 
 /// Without a `since` of its own, `merge` keeps that of the shards.

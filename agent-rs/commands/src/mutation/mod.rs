@@ -1,5 +1,6 @@
 //! `mutate`, and the commands that go with it.
 
+mod across;
 mod aspects;
 mod baseline;
 mod building;
@@ -34,7 +35,8 @@ pub(crate) use self::catalogue::ids;
 use self::history::History;
 pub(crate) use self::marks::{mark, unmark};
 pub(crate) use self::merge::merge;
-pub(crate) use self::results::add_results;
+use self::results::Results;
+pub(crate) use self::results::{add_results, file as results_file};
 use self::selection::Selection;
 use self::setting::Setting;
 use self::suite::Suite;
@@ -61,6 +63,7 @@ impl From<Message> for Stop {
 fn with_catalogue<T>(
     setting: &Setting,
     operators: &[Operator],
+    is_target: &dyn Fn(&str) -> bool,
     then: impl FnOnce(&Program, &Catalogue, &Sources) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
     let project = setting.project;
@@ -68,13 +71,7 @@ fn with_catalogue<T>(
     let files = classes::parse(&tested.main);
     let sources = Sources::new(project, &project.sources);
     let program = Program::new(&files, &sources);
-    let catalogue = Catalogue::new(
-        project,
-        &program,
-        &sources,
-        &|class| setting.is_target(class),
-        operators,
-    );
+    let catalogue = Catalogue::new(project, &program, &sources, is_target, operators);
     then(&program, &catalogue, &sources)
 }
 
@@ -83,52 +80,10 @@ pub(crate) fn mutate(
     settings: &Settings,
     own_jar: &Path,
 ) -> Result<Exit, Message> {
-    let Some(setting) = Setting::new(project, settings, own_jar)? else {
-        terminal::tell(&Message::note(format!(
-            "{} has no main classes, so there is nothing to mutate",
-            project.module
-        )));
-        return Ok(Exit::Done);
+    let judged = match project.is_aggregate() {
+        true => across::judge(project, settings, own_jar),
+        false => judge(project, settings, own_jar),
     };
-    let chosen = &settings.mutation;
-    let every: Vec<_> = Operator::all().collect();
-    let operators = if chosen.only.is_empty() {
-        &chosen.operators
-    } else {
-        &every
-    };
-    let judged = with_catalogue(&setting, operators, |program, catalogue, sources| {
-        catalogue
-            .problems
-            .iter()
-            .for_each(|(message, _)| terminal::tell(message));
-        let history = History::open(&setting.history_file())?;
-        let selection = Selection::new(&setting, catalogue, &history)?;
-        if chosen.list {
-            list(&selection, !chosen.only.is_empty(), sources);
-            return Ok(None);
-        }
-        results::discard(project)?;
-        let suite = Suite::new(&setting)?;
-        let (mutants, disagreements) =
-            campaign::run(&setting, program, catalogue, &selection, &suite, &history)?;
-        let mutation = Mutation {
-            selection: selection.id,
-            shard: chosen.shard,
-            partial: chosen.shard.is_some_and(|it| it.count > 1)
-                || chosen.survivors
-                || !chosen.only.is_empty(),
-            matrix: chosen.matrix,
-            mutants,
-            operators: Vec::new(),
-            aspects: Vec::new(),
-            fault_types: Vec::new(),
-            minimal_tests: None,
-        };
-        let gaps = catalogue.problems.iter().map(|(_, gap)| gap.clone());
-        results::store(&setting, mutation, gaps.collect())?;
-        Ok(Some(disagreements))
-    });
     let disagreements = match judged {
         Ok(None) => return Ok(Exit::Done),
         Ok(Some(disagreements)) => disagreements,
@@ -141,10 +96,10 @@ pub(crate) fn mutate(
             texts,
             page,
         ));
-        Ok(check::check_mutation(report, settings))
+        Ok(check::check_mutation(report, project, settings))
     };
     let exit = reporting::report_then(project, settings, own_jar, announce)?;
-    if chosen.verify && disagreements.is_empty() {
+    if settings.mutation.verify && disagreements.is_empty() {
         terminal::show(
             "Pickglass: every verdict holds with all the tests, and every aspect mutant's with a full build\n",
         );
@@ -155,6 +110,89 @@ pub(crate) fn mutate(
     } else {
         Exit::OurFault
     })
+}
+
+/// Stores the verdicts, and gives what `verify` has against them. `None` if nothing was to be judged.
+fn judge(
+    project: &Project,
+    settings: &Settings,
+    own_jar: &Path,
+) -> Result<Option<Vec<Message>>, Stop> {
+    let Some(setting) = Setting::new(project, settings, own_jar)? else {
+        terminal::tell(&Message::note(format!(
+            "{} has no main classes, so there is nothing to mutate",
+            project.module
+        )));
+        return Ok(None);
+    };
+    let chosen = &settings.mutation;
+    with_selection(
+        &setting,
+        |program, catalogue, selection, history, sources| {
+            if chosen.list {
+                list(selection, !chosen.only.is_empty(), sources);
+                return Ok(None);
+            }
+            results::discard(project)?;
+            let suite = Suite::new(&setting)?;
+            let (mutants, disagreements) =
+                campaign::run(&setting, program, catalogue, selection, &suite, history)?;
+            results_of(&setting, catalogue, selection, mutants).store(project)?;
+            Ok(Some(disagreements))
+        },
+    )
+}
+
+/// Hands `then` the mutants that the settings choose.
+fn with_selection<T>(
+    setting: &Setting,
+    then: impl FnOnce(&Program, &Catalogue, &Selection, &History, &Sources) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    let operators = match setting.chosen.only.is_empty() {
+        true => setting.chosen.operators.clone(),
+        false => Operator::all().collect(),
+    };
+    let is_target = |class: &str| setting.is_target(class);
+    with_catalogue(
+        setting,
+        &operators,
+        &is_target,
+        |program, catalogue, sources| {
+            (catalogue.problems.iter()).for_each(|(message, _)| terminal::tell(message));
+            let history = History::open(&setting.history_file())?;
+            let selection = Selection::new(setting, catalogue, &history)?;
+            then(program, catalogue, &selection, &history, sources)
+        },
+    )
+}
+
+fn results_of(
+    setting: &Setting,
+    catalogue: &Catalogue,
+    selection: &Selection,
+    mutants: Vec<Mutant>,
+) -> Results {
+    let chosen = setting.chosen;
+    let mutation = Mutation {
+        selection: selection.id,
+        shard: chosen.shard,
+        partial: chosen.shard.is_some_and(|it| it.count > 1)
+            || chosen.survivors
+            || !chosen.only.is_empty(),
+        matrix: chosen.matrix,
+        mutants,
+        operators: Vec::new(),
+        aspects: Vec::new(),
+        fault_types: Vec::new(),
+        minimal_tests: None,
+    };
+    let gaps = catalogue.problems.iter().map(|(_, gap)| gap.clone());
+    Results::new(
+        results::stamp(&setting.compiled),
+        chosen,
+        mutation,
+        gaps.collect(),
+    )
 }
 
 fn list(selection: &Selection, in_full: bool, sources: &Sources) {
@@ -205,6 +243,7 @@ fn find(
     let found = with_catalogue(
         &setting,
         &Operator::all().collect::<Vec<_>>(),
+        &|class| setting.is_target(class),
         |_, catalogue, sources| {
             let mutant = catalogue.candidates.iter().find(|it| it.shown.id == id);
             let mutant = mutant.ok_or_else(|| selection::unknown(id))?.shown.clone();

@@ -9,27 +9,37 @@ use pickglass_report::{Draft, Gap, Id};
 use serde::{Deserialize, Serialize};
 
 use super::classes::Compiled;
-use super::setting::{Setting, folder};
+use super::setting::folder;
 use crate::files::{self, write_atomically};
+use crate::settings::MutationSettings;
 use crate::sources::Sources;
 use crate::{Message, Project, Scope, Settings, shelf};
 
 /// It is only a cache of report.json, so another version's counts as out of date.
 #[derive(Serialize, Deserialize)]
-struct Results {
+pub(super) struct Results {
+    /// A digest of what the verdicts are about.
     classes: u64,
     /// The top-level `since`, if it chose the mutants.
     since: Option<String>,
-    mutation: Mutation,
-    gaps: Vec<Gap>,
+    pub mutation: Mutation,
+    pub gaps: Vec<Gap>,
 }
 
-fn file(project: &Project) -> PathBuf {
+pub(crate) fn file(project: &Project) -> PathBuf {
     folder(project).join("results.json")
 }
 
-fn stamp(compiled: &Compiled) -> u64 {
+pub(super) fn stamp(compiled: &Compiled) -> u64 {
     digest(&(env!("CARGO_PKG_VERSION"), compiled))
+}
+
+/// An aggregate's verdicts are about each module's classes, and rest on that module's own verdicts.
+pub(super) fn stamp_of_modules(modules: &[(&Project, &Scope)]) -> u64 {
+    digest(&Vec::from_iter(modules.iter().map(|(project, scope)| {
+        let classes = Compiled::read(scope).ok().map(|it| stamp(&it));
+        (classes, fs::read(file(project)).ok())
+    })))
 }
 
 /// A run that fails must not leave an earlier one's verdicts to pass for its own.
@@ -40,67 +50,87 @@ pub(super) fn discard(project: &Project) -> Result<(), Message> {
     }
 }
 
-pub(super) fn store(setting: &Setting, mutation: Mutation, gaps: Vec<Gap>) -> Result<(), Message> {
-    let chosen = setting.chosen;
-    let results = Results {
-        classes: stamp(&setting.compiled),
-        since: chosen.since.clone().filter(|_| !chosen.has_own_since),
-        mutation,
-        gaps,
-    };
-    write_atomically(
-        &file(setting.project),
-        &serde_json::to_vec(&results).expect("every key is a string"),
-    )
-}
-
-/// The verdicts on a module's present classes, if it has any.
-fn read(project: &Project, scope: &Scope) -> Option<Results> {
-    let results: Results = serde_json::from_slice(&fs::read(file(project)).ok()?).ok()?;
-    (stamp(&Compiled::read(scope).ok()?) == results.classes).then_some(results)
-}
-
-pub(crate) fn add_results(
-    draft: &mut Draft,
-    modules: &[(&Project, &Scope)],
-    settings: &Settings,
-    sources: &Sources,
-) {
-    let mut all: Option<Mutation> = None;
-    let mut is_partial = false;
-    for (project, scope) in modules {
-        let Some(Results {
+impl Results {
+    pub fn new(stamp: u64, chosen: &MutationSettings, mutation: Mutation, gaps: Vec<Gap>) -> Self {
+        Self {
+            classes: stamp,
+            since: chosen.since.clone().filter(|_| !chosen.has_own_since),
             mutation,
             gaps,
-            since,
-            ..
-        }) = read(project, scope)
-        else {
+        }
+    }
+
+    pub fn store(&self, project: &Project) -> Result<(), Message> {
+        let bytes = serde_json::to_vec(self).expect("every key is a string");
+        write_atomically(&file(project), &bytes)
+    }
+
+    fn read(project: &Project, stamp: impl FnOnce() -> Option<u64>) -> Option<Self> {
+        let results: Self = serde_json::from_slice(&fs::read(file(project)).ok()?).ok()?;
+        (stamp()? == results.classes).then_some(results)
+    }
+
+    /// The verdicts on a module's present classes, if it has any.
+    pub fn of_module(project: &Project, scope: &Scope) -> Option<Self> {
+        Self::read(project, || Some(stamp(&Compiled::read(scope).ok()?)))
+    }
+
+    /// Those of two modules as one.
+    pub fn join(mut self, more: Self) -> Self {
+        let (all, added) = (&mut self.mutation, more.mutation);
+        let selections = [all.selection, added.selection].map(|it| it.to_string());
+        all.selection = Id::of("selection", &[&selections[0], &selections[1]]);
+        all.shard = all.shard.filter(|it| added.shard == Some(*it));
+        all.partial |= added.partial || self.since != more.since;
+        all.matrix &= added.matrix;
+        all.mutants.extend(added.mutants);
+        self.gaps.extend(more.gaps);
+        self
+    }
+}
+
+/// For an aggregate on which `mutate` has not run: what each module's own tests found.
+fn of_modules_apart(modules: &[(&Project, &Scope)]) -> Option<Results> {
+    let mut all: Option<Results> = None;
+    let mut is_partial = false;
+    for (project, scope) in modules {
+        let Some(mut results) = Results::of_module(project, scope) else {
             is_partial |= scope.main_classes().names().next().is_some();
             continue;
         };
-        // The mutants of some changes must not pass for those of the whole, or of other changes.
-        is_partial |= since.is_some() && since != settings.since;
-        let places = (mutation.mutants.iter().map(|it| &it.at)).chain(gaps.iter().map(|it| &it.at));
-        places.for_each(|place| sources.add(&place.file));
-        gaps.into_iter().for_each(|gap| draft.add_gap(gap));
+        if modules.iter().any(|(other, _)| other.can_use(project)) {
+            is_partial = true;
+            for mutant in (results.mutation.mutants.iter_mut()).filter(|it| it.status.is_missed()) {
+                mutant.reason = Some("only its own module's tests were run on it".to_owned());
+            }
+        }
         all = Some(match all {
-            None => mutation,
-            Some(earlier) => joined(earlier, mutation),
+            None => results,
+            Some(earlier) => earlier.join(results),
         });
     }
-    if let Some(mut all) = all {
-        all.partial |= is_partial;
-        draft.set_mutation(all);
-    }
+    all.iter_mut()
+        .for_each(|it| it.mutation.partial |= is_partial);
+    all
 }
 
-fn joined(mut all: Mutation, more: Mutation) -> Mutation {
-    let selections = [all.selection, more.selection].map(|it| it.to_string());
-    all.selection = Id::of("selection", &[&selections[0], &selections[1]]);
-    all.shard = all.shard.filter(|it| more.shard == Some(*it));
-    all.partial |= more.partial;
-    all.matrix &= more.matrix;
-    all.mutants.extend(more.mutants);
-    all
+/// `modules` are those of `project`, or it alone.
+pub(crate) fn add_results(
+    draft: &mut Draft,
+    project: &Project,
+    settings: &Settings,
+    modules: &[(&Project, &Scope)],
+    sources: &Sources,
+) {
+    let of_all = || Results::read(project, || Some(stamp_of_modules(modules)));
+    let stored = project.is_aggregate().then(of_all).flatten();
+    let Some(mut results) = stored.or_else(|| of_modules_apart(modules)) else {
+        return;
+    };
+    // The mutants of some changes must not pass for those of the whole, or of other changes.
+    results.mutation.partial |= results.since.is_some() && results.since != settings.since;
+    let mutants = results.mutation.mutants.iter().map(|it| &it.at);
+    (mutants.chain(results.gaps.iter().map(|it| &it.at))).for_each(|it| sources.add(&it.file));
+    results.gaps.into_iter().for_each(|gap| draft.add_gap(gap));
+    draft.set_mutation(results.mutation);
 }

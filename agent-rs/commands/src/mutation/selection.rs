@@ -84,16 +84,7 @@ impl<'a> Selection<'a> {
                     .as_ref()
                     .is_none_or(|changes| changes.has_lines(&it.shown.at.file, it.lines.clone()))
         };
-        let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for candidate in catalogue.candidates.iter().filter(is_chosen) {
-            let is_java = matches!(candidate.body, Body::Java(_));
-            members
-                .entry((is_java, &candidate.member))
-                .or_default()
-                .push(candidate);
-        }
-        let mut jobs: Vec<_> = members.into_values().collect();
-        jobs.sort_by_key(|job| (matches!(job[0].body, Body::Java(_)), Reverse(job.len())));
+        let mut jobs = jobs(catalogue.candidates.iter().filter(is_chosen));
         let ids: String = jobs
             .iter()
             .flatten()
@@ -116,4 +107,18 @@ impl<'a> Selection<'a> {
             jobs,
         })
     }
+}
+
+pub(super) fn jobs<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<Vec<&'a Candidate>> {
+    let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for candidate in candidates {
+        let is_java = matches!(candidate.body, Body::Java(_));
+        members
+            .entry((is_java, &candidate.member))
+            .or_default()
+            .push(candidate);
+    }
+    let mut jobs: Vec<_> = members.into_values().collect();
+    jobs.sort_by_key(|job| (matches!(job[0].body, Body::Java(_)), Reverse(job.len())));
+    jobs
 }

@@ -27,16 +27,25 @@ abstract class PickglassMojo extends AbstractMojo {
 
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
-    if (skip || !MavenModule.hasCode(project)) {
+    if (skip) {
       return;
     }
     PickglassJar jar =
         new PickglassJar(plugin.getArtifactMap().get("dev.pickglass:pickglass").getFile().toPath());
+    MavenModule module = new MavenModule(session, project, jar, getLog());
+    if (!appliesTo(module)) {
+      return;
+    }
+    BuildEvents.atEnd(session, () -> Aggregate.around(module).conclude());
     try {
-      execute(new MavenModule(session, project, jar, getLog()));
+      execute(module);
     } catch (IOException cause) {
       throw new MojoExecutionException("Pickglass could not run: " + cause, cause);
     }
+  }
+
+  boolean appliesTo(MavenModule module) {
+    return MavenModule.hasCode(module.project());
   }
 
   abstract void execute(MavenModule module) throws IOException, MojoFailureException;
