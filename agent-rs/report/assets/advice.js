@@ -11,25 +11,22 @@
  *   hitters: string, around: Around, branches: Branch[], bypasses: Bypass[], ignored: string | null]} PackedApplication
  * @typedef {{id: string, advice: Advice, joinPoint: JoinPoint, order: number, residues: string[], status: string,
  *   hitters: string, around: Around, branches: Branch[], bypasses: Bypass[], ignored: string | null}} Application
- * @typedef {{advice: Advice[], joinPoints: JoinPoint[], applications: PackedApplication[], unmatched: Unmatched[]}} AdviceOverview
+ * @typedef {{advice: Advice[], joinPoints: JoinPoint[], applications: PackedApplication[], unmatched: Unmatched[]}} AdviceSection
  */
 
-const adviceData = overview.advice ?? { advice: [], joinPoints: [], applications: [], unmatched: [] };
+/** @type {AdviceSection} */
+let adviceData = { advice: [], joinPoints: [], applications: [], unmatched: [] };
 
 /** @type {Application[]} */
-const allApplications = adviceData.applications.map(([id, advice, joinPoint, order, residues, status, hitters, around, branches, bypasses, ignored]) => ({
-  id,
-  advice: adviceData.advice[advice],
-  joinPoint: adviceData.joinPoints[joinPoint],
-  order,
-  residues,
-  status,
-  hitters,
-  around,
-  branches,
-  bypasses,
-  ignored,
-}));
+let allApplications = [];
+
+/** @param {AdviceSection} section */
+function loadAdvice(section) {
+  adviceData = section;
+  allApplications = section.applications.map(([id, advice, joinPoint, order, residues, status, hitters, around, branches, bypasses, ignored]) => {
+    return { id, advice: section.advice[advice], joinPoint: section.joinPoints[joinPoint], order, residues, status, hitters, around, branches, bypasses, ignored };
+  });
+}
 
 /** @type {Record<string, [tone: string, symbol: string, meaning: string]>} */
 const APPLICATION_STATES = {
@@ -114,7 +111,7 @@ function applicationItem(application, title) {
     applicationBadge(application),
     residues.length > 0 && remark(`Decided at run time: ${residues.join(", ")}.`),
     around !== null && status === "ran" && remark(aroundText(around)),
-    status === "ran" && branches.length > 0 && element("p", { class: "ways", "aria-label": "Branches, by line" }, branches.map(branchItem)),
+    status === "ran" && branches.length > 0 && element("p", { class: "ways", role: "group", "aria-label": "Branches, by line" }, branches.map(branchItem)),
     ignored !== null && remark(`Ignored: ${ignored}`),
     hitterList(application.hitters),
     bypasses.flatMap(([at, hitters]) => [remark("Called past the proxy at ", linkTo(placeRoute(at), placeText(at))), codeAt(at), ...hitterList(hitters)]),

@@ -7,10 +7,21 @@
  *   items: ContractItem[], unlisted: number[], summary: Scores, ignored: string | null}} Contract
  * @typedef {{id: string, contract: string, test: number | null, message: string, at: Place, expected: string, happened: string,
  *   trace: {contract: string, line: number}[], omitted: number}} Violation
+ * @typedef {{contracts: Contract[], violations: Violation[]}} ContractSection
  */
 
-const { contracts: allContracts, violations: allViolations } = overview.contracts ?? { contracts: [], violations: [] };
-const allContractItems = allContracts.flatMap((contract) => contract.items.map((item) => ({ ...item, contract })));
+/** @type {Contract[]} */
+let allContracts = [];
+/** @type {Violation[]} */
+let allViolations = [];
+/** @type {(ContractItem & {contract: Contract})[]} */
+let allContractItems = [];
+
+/** @param {ContractSection} section */
+function loadContracts({ contracts, violations }) {
+  [allContracts, allViolations] = [contracts, violations];
+  allContractItems = contracts.flatMap((contract) => contract.items.map((item) => ({ ...item, contract })));
+}
 
 /** @param {string} name */
 function contractLink(name) {
@@ -66,11 +77,6 @@ function contractItemTable(rows) {
   );
 }
 
-function contractFaults() {
-  const idle = allContracts.filter((it) => !it.deployed && it.ignored === null);
-  return [...tableSection("Violated contracts", allViolations, violationTable), ...tableSection("Contracts that were never deployed", idle, contractTable)];
-}
-
 function contractsView() {
   return [
     element("h1", {}, "Contracts"),
@@ -92,10 +98,11 @@ function coverageDiagram({ participants, rows, items }) {
   });
 }
 
-/** @param {string} name */
-function contractView(name) {
-  const contract = allContracts.find((it) => it.name === name);
+/** @param {string} key Its name, or the id of one of its items. */
+function contractView(key) {
+  const contract = allContracts.find((it) => it.name === key) ?? allContractItems.find((it) => it.id === key)?.contract;
   if (!contract) return contractsView();
+  const { name } = contract;
   const ofKinds = (/** @type {string[]} */ ...kinds) => allContractItems.filter((it) => it.contract === contract && kinds.includes(it.kind));
   return [
     element("h1", {}, name),
@@ -137,6 +144,6 @@ function violationView(id) {
     element("p", {}, "Happened: ", withCode(happened)),
     ...passed.flatMap((it) => [element("h2", {}, contractLink(it.name)), traceDiagram(it, violation)]),
     element("h2", {}, "The whole message"),
-    element("pre", { class: "card scrolls violation" }, message),
+    element("pre", { class: "card scrolls violation", tabindex: "0" }, message),
   ];
 }

@@ -1,11 +1,14 @@
-// The report's data, read from the blocks that src/html embeds.
+// The report's data, as src/html packs it.
 
 /**
  * @typedef {{numerator: number, denominator: number}} Score
  * @typedef {Record<string, Score>} Scores
  * @typedef {{id: string, name: string, summary: Scores, ignored?: string}} ClassRow
  * @typedef {ClassRow & {class: string}} VariableRow
- * @typedef {{name: string, id?: string, summary?: Scores, ignored?: string | null, ofTests?: boolean}} FileRow
+ * @typedef {[name: string, module: string, packageName: string, isMeasured: number, findings: number, gaps: number,
+ *   scores: [number, number][], id: string | null, ignored: string | null]} PackedFile
+ * @typedef {{name: string, module: string, package: string, isMeasured: boolean, findings: number, gaps: number,
+ *   scores: Scores, id: string | null, ignored: string | null}} FileRow
  * @typedef {{id: string, analysis: string, class: string, member: string | null,
  *   at: {file: string, line: number}, reason: string, ignored?: string}} UnmeasuredRow
  * @typedef {[file: number, line: number]} Place
@@ -14,41 +17,30 @@
  * @typedef {{id: string, variable: VariableRow, kind: string, def: Place, use: Place,
  *   covered: boolean, predicted: boolean, set: number, ignored: string | null}} Pair
  * @typedef {"def" | "use"} End
- * @typedef {[name: string, outcome: string, shared: boolean]} TestRow
  * @typedef {[line: number, ran: number, taken: number, missed: number]} LineMark
  * @typedef {[id: string, kind: string, name: string, at: Place, status: string, approximate: number,
  *   testCount: number, assertIn: number | null, reason: string | null, ignored: string | null]} PackedOutput
  * @typedef {{number: number, id: string, kind: string, name: string, at: Place, status: string, approximate: boolean,
  *   testCount: number, assertIn: number | null, reason: string | null, ignored: string | null}} Output
  * @typedef {[hitter: number, at: Place, approximate: number]} Check
- * @typedef {[score: Score, checked: number[], unchecked: number[], unmeasured: number[], approximate: number[],
- *   assertions: [at: Place, outputs: number[]][]]} TestResult
- *
- * @typedef {object} StateOverview
- * @property {PackedOutput[]} outputs
- * @property {[output: number, assertIn: string | null][]} first The most useful unchecked outputs.
- * @property {number[]} idleTests Those that check no output, the most telling first.
- * @property {[test: number, strain: string][]} strained
- * @property {boolean} labelMemoryReached
+ * @typedef {{text: string | null, marks: LineMark[], checks: [output: number, count: number, listed: Check[]][],
+ *   findings: FindingDetails[], changes: [first: number, last: number][]}} FileBlock
+ * @typedef {"advice" | "contracts" | "dataflow" | "interference" | "lines" | "mutation" | "state"} Analysis
+ * @typedef {Partial<Record<Analysis, Scores>> & {unmeasured: Score}} Summary
  *
  * @typedef {object} Overview
  * @property {string} module
- * @property {{advice?: Scores, contracts?: Scores, dataflow?: Scores, interference?: Scores, lines?: Scores, mutation?: Scores, state?: Scores, unmeasured: Score}} summary
+ * @property {Summary} summary
+ * @property {{reference: string, commit: string, summary: Summary, isIdle: boolean} | null} since
  * @property {number} cutShort
+ * @property {boolean} labelMemoryReached
+ * @property {boolean} isPartlyMutated
  * @property {number} testCount
- * @property {{kind: string, name: string}[]} containers Numbered after the tests.
- * @property {UnmeasuredRow[]} unmeasured
- * @property {ClassRow[]} classes
- * @property {VariableRow[]} variables
- * @property {FileRow[]} files
- * @property {PackedPair[]} pairs
- * @property {string[]} sets Tests and containers, as a gap and a length for each run.
- * @property {[id: string, bothRan: boolean][]} first The most useful misses.
- * @property {StateOverview} [state]
- * @property {AdviceOverview} [advice]
- * @property {Group[]} [interference]
- * @property {{contracts: Contract[], violations: Violation[]}} [contracts]
- * @property {MutationOverview} [mutation]
+ * @property {Record<"failed" | "skipped" | "strained" | "idle" | "sharedJoinPoints" | "findings" | "unmeasured" | "ignored", number>} counts
+ * @property {Record<string, number>} gaps How many items each analysis left unmeasured.
+ * @property {Rule[]} rules
+ * @property {PackedFinding[]} first
+ * @property {PackedFile[]} files
  */
 
 /** @param {string} id */
@@ -56,86 +48,66 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} name */
-function readBlock(name) {
-  return JSON.parse(byId(`data-${name}`).textContent ?? "");
-}
-
 /** @type {Overview} */
-const overview = readBlock("overview");
+const overview = JSON.parse(byId("data-overview").textContent ?? "");
 
+/** In the order in which a file has them. @type {[name: string, title: string, analysis: Analysis][]} */
+const FILE_SCORES = [
+  ["outputs", "Outputs checked", "state"],
+  ["pairs", "Def-use pairs", "dataflow"],
+  ["mutants", "Mutants killed", "mutation"],
+  ["lines", "Lines", "lines"],
+  ["branches", "Branches", "lines"],
+];
+
+/** @type {FileRow[]} */
+const allFiles = overview.files.map(([name, module, packageName, isMeasured, findings, gaps, fractions, id, ignored]) => {
+  const scores = Object.fromEntries(fractions.map(([numerator, denominator], nth) => [FILE_SCORES[nth][0], { numerator, denominator }]));
+  return { name, module, package: packageName, isMeasured: isMeasured === 1, findings, gaps, scores, id, ignored };
+});
+
+/** The other files are there to show assertions, diagrams, or advice and join points outside the measured code. */
+const measuredFiles = allFiles.filter((file) => file.isMeasured);
+
+// These are empty until a view asks for their blocks with `need`.
+/** @type {ClassRow[]} */
+let allClasses = [];
+/** @type {VariableRow[]} */
+let allVariables = [];
 /** @type {Pair[]} */
-const allPairs = overview.pairs.map(([id, variable, kind, def, use, covered, predicted, set, ignored]) => ({
-  id,
-  variable: overview.variables[variable],
-  kind,
-  def,
-  use,
-  covered: covered === 1,
-  predicted: predicted === 1,
-  set,
-  ignored,
-}));
-
+let allPairs = [];
+/** Tests and containers, as a gap and a length for each run. @type {string[]} */
+let allSets = [];
 /** @type {Output[]} */
-const allOutputs = (overview.state?.outputs ?? []).map(([id, kind, name, at, status, approximate, testCount, assertIn, reason, ignored], number) => ({
-  number,
-  id,
-  kind,
-  name,
-  at,
-  status,
-  approximate: approximate === 1,
-  testCount,
-  assertIn,
-  reason,
-  ignored,
-}));
+let allOutputs = [];
+/** @type {UnmeasuredRow[]} */
+let allUnmeasured = [];
 
-const idleTests = new Set(overview.state?.idleTests);
-const strainedTests = new Map(overview.state?.strained);
-
-/** The other files are there to show assertions, or advice and join points outside the measured code. */
-const measuredFiles = overview.files.filter((file) => !file.ofTests);
-
-/** @type {[count: number, listed: Check[]][] | undefined} */
-let parsedChecks;
-
-/**
- * @param {Output} output
- * @returns {[count: number, listed: Check[]]}
- */
-function checksOf(output) {
-  return (parsedChecks ??= readBlock("checks"))[output.number];
-}
-
-/** @type {[resultOfTest: number[], results: TestResult[]] | undefined} */
-let parsedResults;
-
-/**
- * @param {number} test
- * @returns {TestResult}
- */
-function resultOf(test) {
-  const [resultOfTest, results] = (parsedResults ??= readBlock("results"));
-  return results[resultOfTest[test]];
-}
-
-/** @type {TestRow[] | undefined} */
-let parsedTests;
-
-/** @returns {TestRow[]} */
-function allTests() {
-  return (parsedTests ??= readBlock("tests"));
-}
-
-/**
- * @param {number} file
- * @returns {[text: string | null, marks: LineMark[]]}
- */
-function readSource(file) {
-  return readBlock(`file-${file}`);
-}
+/** What puts each block's data in its place. @type {Record<string, (data: never) => void>} */
+const LOADERS = {
+  pairs(/** @type {[ClassRow[], VariableRow[], PackedPair[]]} */ [classes, variables, pairs]) {
+    [allClasses, allVariables] = [classes, variables];
+    allPairs = pairs.map(([id, variable, kind, def, use, covered, predicted, set, ignored]) => {
+      return { id, variable: variables[variable], kind, def, use, covered: covered === 1, predicted: predicted === 1, set, ignored };
+    });
+  },
+  sets(/** @type {string[]} */ sets) {
+    allSets = sets;
+  },
+  outputs(/** @type {PackedOutput[]} */ outputs) {
+    allOutputs = outputs.map(([id, kind, name, at, status, approximate, testCount, assertIn, reason, ignored], number) => {
+      return { number, id, kind, name, at, status, approximate: approximate === 1, testCount, assertIn, reason, ignored };
+    });
+  },
+  unmeasured(/** @type {UnmeasuredRow[]} */ items) {
+    allUnmeasured = items;
+  },
+  aspects(/** @type {{advice: AdviceSection | null, interference: Group[] | null, contracts: ContractSection | null}} */ { advice, interference, contracts }) {
+    if (advice) loadAdvice(advice);
+    if (contracts) loadContracts(contracts);
+    allGroups = interference ?? [];
+  },
+};
 
 /**
  * The numbers of the tests and containers in a set, as half-open ranges.
@@ -168,7 +140,7 @@ function holdsTest(set, test) {
 
 /** @param {number} test */
 function pairsCoveredBy(test) {
-  const holds = overview.sets.map((set) => holdsTest(set, test));
+  const holds = allSets.map((set) => holdsTest(set, test));
   return allPairs.filter((pair) => holds[pair.set]);
 }
 

@@ -2,7 +2,19 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
+const ROWS_AT_FIRST = 50;
 const ROWS_AT_ONCE = 200;
+
+/** Control characters but the tab and the line feed, Unicode's separators, and its bidirectional controls. */
+const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/**
+ * Spells out, as the console does, the characters that could hide or reorder text.
+ * @param {string} text
+ */
+function visible(text) {
+  return text.replace(UNSEEN, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+}
 
 /**
  * @param {string} tag
@@ -11,8 +23,8 @@ const ROWS_AT_ONCE = 200;
  */
 function element(tag, attributes, ...children) {
   const node = document.createElement(tag);
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  for (const child of children.flat()) if (child) node.append(child);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, visible(value));
+  for (const child of children.flat()) if (child) node.append(typeof child === "string" ? visible(child) : child);
   return node;
 }
 
@@ -34,7 +46,7 @@ function linkTo(route, ...children) {
 
 /** @param {Place} place */
 function placeRoute([file, line]) {
-  return { view: "source", file: overview.files[file].name, line: String(line) };
+  return { view: "source", file: allFiles[file].name, line: String(line) };
 }
 
 /**
@@ -48,7 +60,7 @@ function endRoute(pair, end) {
 
 /** @param {Place} place */
 function placeText([file, line]) {
-  return `${overview.files[file].name.split("/").pop()}:${line}`;
+  return `${allFiles[file].name.split("/").pop()}:${line}`;
 }
 
 /**
@@ -59,6 +71,11 @@ function placeText([file, line]) {
 function qualified(name, separator, kept = 1) {
   const tail = name.split(separator).slice(-kept).join(separator);
   return element("span", { class: "name" }, element("span", { class: "dim" }, name.slice(0, name.length - tail.length)), tail);
+}
+
+/** A sentence in which backticks mark code. @param {string} text */
+function withCode(text) {
+  return text.split("`").map((part, nth) => (nth % 2 === 0 ? part : element("code", {}, part)));
 }
 
 /** @param {number} number */
@@ -111,7 +128,7 @@ function badge(tone, text) {
   return element("span", { class: `badge ${tone}` }, text);
 }
 
-/** @param {string | undefined} id */
+/** @param {string | null} id */
 function idText(id) {
   return element("code", { class: "id", title: "The id, for [[ignore]] in pickglass.toml" }, id);
 }
@@ -123,16 +140,19 @@ function idText(id) {
  * @param {T[]} items
  * @param {(item: T) => HTMLElement} render
  */
-function fillInBatches(parent, items, render, firstBatch = ROWS_AT_ONCE) {
+function fillInBatches(parent, items, render, firstBatch = ROWS_AT_FIRST, laterBatch = ROWS_AT_ONCE) {
   const more = element("button", { type: "button", class: "more" });
   let shown = 0;
   const show = (/** @type {number} */ count) => {
-    parent.append(...items.slice(shown, shown + count).map(render));
+    const batch = items.slice(shown, shown + count).map(render);
+    parent.append(...batch);
     shown += count;
     more.hidden = shown >= items.length;
-    more.textContent = `Show more (${numberText(items.length - shown)} left)`;
+    more.textContent = more.hidden ? "" : `Show more (${numberText(items.length - shown)} left)`;
+    return batch;
   };
-  more.addEventListener("click", () => show(ROWS_AT_ONCE));
+  // The keyboard goes on from the first new item, since the button has moved past them all or gone.
+  more.addEventListener("click", () => show(laterBatch)[0].querySelector("a")?.focus({ preventScroll: true }));
   show(firstBatch);
   return more;
 }
@@ -179,5 +199,13 @@ function dataTable(columns, rows, sortedBy) {
   });
   if (sortedBy === undefined) fill(rows);
   else sort(sortedBy);
-  return element("div", { class: "card scrolls" }, element("table", {}, element("thead", {}, element("tr", {}, headers)), body), footer);
+  return scroller(element("table", {}, element("thead", {}, element("tr", {}, headers)), body), footer);
+}
+
+/**
+ * A card for what may be wider than the window. The keyboard can scroll it.
+ * @param {...Child} children
+ */
+function scroller(...children) {
+  return element("div", { class: "card scrolls", tabindex: "0" }, children);
 }

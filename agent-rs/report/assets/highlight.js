@@ -51,15 +51,19 @@ function coloured(tokens) {
   return tokens.map(([style, text]) => (style ? element("span", { class: style }, text) : text));
 }
 
-/** @type {Map<number, string[]>} */
-const plainLines = new Map();
+/** @type {WeakMap<FileBlock, string[]>} */
+const plainLines = new WeakMap();
 
 /**
  * The code on one line, or nothing if its source was not found.
  * @param {Place} place
  */
 function codeAt([file, line]) {
-  const lines = plainLines.get(file) ?? (readSource(file)[0] ?? "").split("\n");
-  plainLines.set(file, lines);
-  return element("code", { class: "excerpt" }, coloured(tokenize((lines[line - 1] ?? "").trim())[0]));
+  const excerpt = element("code", { class: "excerpt" });
+  withFile(file, (block) => {
+    const lines = plainLines.get(block) ?? (block.text ?? "").split("\n");
+    plainLines.set(block, lines);
+    excerpt.append(...element("code", {}, coloured(tokenize((lines[line - 1] ?? "").trim())[0])).childNodes);
+  });
+  return excerpt;
 }

@@ -9,7 +9,8 @@
  *   suggestion: string | null, states: (string | null)[], transitions: Transition[], whole: boolean}} Group
  */
 
-const allGroups = overview.interference ?? [];
+/** @type {Group[]} */
+let allGroups = [];
 
 /** The most pressing first. @type {[state: string, tone: string, text: string][]} */
 const GROUP_STATES = [
@@ -31,11 +32,6 @@ function groupRank({ verdict, ordered, joinPoints }) {
 function groupBadge(group) {
   const [, tone, text] = GROUP_STATES[groupRank(group)];
   return badge(tone, text);
-}
-
-/** A sentence in which backticks mark code. @param {string} text */
-function withCode(text) {
-  return text.split("`").map((part, nth) => (nth % 2 === 0 ? part : element("code", {}, part)));
 }
 
 /** @param {string} name */
@@ -60,10 +56,6 @@ function groupTable(rows) {
     rows,
     0,
   );
-}
-
-function undeclaredInterference() {
-  return tableSection("Advice whose order matters and is not declared", allGroups.filter((it) => groupRank(it) === 0), groupTable);
 }
 
 function interferenceView() {
@@ -95,9 +87,9 @@ function witnessSection({ conditions, values, orders, subject, results, examples
   ];
 }
 
-/** @param {string} id */
+/** @param {string} id That of a group, or of one of its join points. */
 function orderView(id) {
-  const group = allGroups.find((it) => it.id === id);
+  const group = allGroups.find((it) => it.id === id || it.joinPoints.some((joinPoint) => joinPoint.id === id));
   if (!group) return interferenceView();
   const names = group.advice.map((it) => shortAdviceName(it.name));
   const part = group.whole ? "" : " Not all of it is drawn.";
@@ -110,7 +102,7 @@ function orderView(id) {
     ...(group.states.length > 0
       ? [
           element("p", { class: "lead" }, `Each step gives one more advice its place. Paths that meet have come to the same state.${part}`),
-          element("div", { class: "card scrolls" }, transitionSystem(group.states, group.transitions, names)),
+          scroller(transitionSystem(group.states, group.transitions, names)),
         ]
       : [element("p", { class: "lead" }, "There are too many states to draw.")]),
     ...tableSection("Advice", group.advice, (rows) =>

@@ -4,28 +4,49 @@
  * @typedef {{name: string, score: Score}} Tally
  * @typedef {{id: string, operator: string, at: Place, description: string, diff: string[], status: string,
  *   killers: number[], killerCount: number, reason: string | null, ignored: string | null}} Mutant
- * @typedef {{mutants: Mutant[], partial: boolean, operators: Tally[], aspects: Tally[], faultTypes: Tally[],
- *   minimalTests: number[] | null}} MutationOverview
+ * @typedef {[id: string, operator: string, at: Place, description: string, diff: string[], status: string,
+ *   killers: number[], killerCount: number, reason: string | null, ignored: string | null]} PackedMutant
+ * @typedef {{operators: Tally[], aspects: Tally[], faultTypes: Tally[], minimalTests: number[] | null}} Tallies
  */
 
-const allMutants = overview.mutation?.mutants ?? [];
+/** @type {Mutant[]} */
+let allMutants = [];
+/** @type {Tallies | undefined} */
+let mutantTallies;
 
-/** @type {Record<string, string>} */
-const MUTANT_TONES = { killed: "good", timeout: "good", survived: "bad", uncovered: "bad", error: "partial" };
+LOADERS.mutants = (/** @type {[PackedMutant[], Tallies] | null} */ section) => {
+  [allMutants, mutantTallies] = [section?.[0].map(unpackMutant) ?? [], section?.[1]];
+};
+
+/**
+ * @param {PackedMutant} row
+ * @returns {Mutant}
+ */
+function unpackMutant([id, operator, at, description, diff, status, killers, killerCount, reason, ignored]) {
+  return { id, operator, at, description, diff, status, killers, killerCount, reason, ignored };
+}
+
+/** The most pressing first. @type {Record<string, [tone: string, sign: string]>} */
+const MUTANT_STATUSES = { survived: ["bad", "✗"], uncovered: ["bad", "○"], error: ["partial", "?"], killed: ["good", "✓"], timeout: ["good", "✓"] };
+
+/** @param {string} status */
+function mutantBadge(status) {
+  const [tone, sign] = MUTANT_STATUSES[status] ?? ["neutral", "–"];
+  return badge(tone, `${sign} ${status}`);
+}
 
 /** @param {Mutant} mutant */
 function mutantChange(mutant) {
   const lines = mutant.diff.filter((line) => line.slice(1).trim());
   const line = (/** @type {string} */ text) => element("code", { class: text.startsWith("-") ? "bad" : "good" }, text);
-  const words = mutant.description.split("`").map((part, at) => (at % 2 === 1 ? element("code", {}, part) : part));
-  return [element("div", {}, words), lines.length > 0 ? element("div", { class: "diff" }, lines.map(line)) : codeAt(mutant.at)];
+  return [element("div", {}, withCode(mutant.description)), lines.length > 0 ? element("div", { class: "diff" }, lines.map(line)) : codeAt(mutant.at)];
 }
 
 /** @param {Mutant} mutant */
 function mutantVerdict(mutant) {
   const more = mutant.killerCount - mutant.killers.length;
   return [
-    badge(MUTANT_TONES[mutant.status] ?? "neutral", mutant.status),
+    mutantBadge(mutant.status),
     ...mutant.killers.map((test) => element("div", {}, testLink(test))),
     more > 0 && element("div", { class: "dim" }, `and ${numberText(more)} more`),
     element("div", { class: "dim" }, mutant.ignored === null ? mutant.reason : `ignored: ${mutant.ignored}`),
@@ -56,21 +77,36 @@ function tallySection(title, tallies) {
   return tableSection(`By ${title.toLowerCase()}`, tallies, (rows) => dataTable(columns, rows));
 }
 
-function mutantsView() {
-  const { mutation, summary } = overview;
-  if (!mutation) return notFound("Mutants");
-  const having = (/** @type {string[]} */ ...statuses) => allMutants.filter((it) => it.ignored === null && statuses.includes(it.status));
+/** @param {URLSearchParams} route */
+function mutantsView(route) {
+  if (!mutantTallies) return notFound("Mutants");
+  const { operators, aspects, faultTypes, minimalTests } = mutantTallies;
+  /** @type {Facet<Mutant>[]} */
+  const facets = [
+    { key: "status", title: "Status", of: (it) => it.status, values: Object.keys(MUTANT_STATUSES) },
+    { key: "kind", title: "Operator", of: (it) => it.operator },
+    ...placeFacets((/** @type {Mutant} */ it) => it.at),
+  ];
+  const show = (/** @type {Mutant[]} */ rows) => {
+    const having = (/** @type {string[]} */ ...statuses) => rows.filter((it) => it.ignored === null && statuses.includes(it.status));
+    const tallies = [
+      ...tallySection("Operator", operators),
+      ...tallySection("Aspect", aspects),
+      ...tallySection("Fault type", faultTypes),
+      ...tableSection("Tests that together kill all that the suite kills", minimalTests ?? [], testTable),
+    ];
+    return [
+      ...tableSection("Survived", having("survived"), mutantTable),
+      ...tableSection("Reached by no test", having("uncovered"), mutantTable),
+      ...tableSection("Not judged", having("error"), mutantTable),
+      ...(rows === allMutants ? tallies : []),
+      ...tableSection("Killed", having("killed", "timeout"), mutantTable),
+      ...tableSection("Outside the score", having("equivalent", "duplicate", "anomalous"), mutantTable),
+    ];
+  };
   return [
     element("h1", {}, "Mutants"),
-    element("p", { class: "lead" }, meter(summary.mutation?.all), mutation.partial && "This run judged only some of the mutants."),
-    ...tableSection("Survived", having("survived"), mutantTable),
-    ...tableSection("Reached by no test", having("uncovered"), mutantTable),
-    ...tableSection("Not judged", having("error"), mutantTable),
-    ...tallySection("Operator", mutation.operators),
-    ...tallySection("Aspect", mutation.aspects),
-    ...tallySection("Fault type", mutation.faultTypes),
-    ...tableSection("Tests that together kill all that the suite kills", mutation.minimalTests ?? [], testTable),
-    ...tableSection("Killed", having("killed", "timeout"), mutantTable),
-    ...tableSection("Outside the score", having("equivalent", "duplicate", "anomalous"), mutantTable),
+    element("p", { class: "lead" }, meter(overview.summary.mutation?.all), overview.isPartlyMutated && "This run judged only some of the mutants."),
+    ...filtered(route, "mutant", allMutants, facets, (it) => `${it.description} ${allFiles[it.at[0]].name} ${it.id}`, show),
   ];
 }

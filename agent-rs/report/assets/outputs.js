@@ -39,20 +39,6 @@ function outputBadge(status) {
   return badge(OUTPUT_STATUSES[status].tone, statusText(status));
 }
 
-/** @param {Output} output */
-function needsAssertion(output) {
-  return output.status === "unchecked" && output.ignored === null;
-}
-
-/**
- * @param {Output[]} outputs
- * @returns {Score}
- */
-function outputScore(outputs) {
-  const required = outputs.filter((output) => output.status !== "unmeasured" && output.ignored === null);
-  return { numerator: required.filter((output) => output.status === "checked").length, denominator: required.length };
-}
-
 /**
  * The source view with this output chosen.
  * @param {Output} output
@@ -117,9 +103,12 @@ function assertionItem(checks) {
   );
 }
 
-/** @param {Output} output */
-function checkList(output) {
-  const [count, checks] = checksOf(output);
+/**
+ * @param {Output} output
+ * @param {FileBlock} block That of its file.
+ */
+function checkList(output, block) {
+  const [, count, checks] = block.checks.find(([number]) => number === output.number) ?? [0, 0, []];
   const assertions = [...groupBy(checks, ([, at]) => String(at)).values()];
   return [
     element("ul", { class: "pairs" }, assertions.map(assertionItem)),
@@ -130,8 +119,9 @@ function checkList(output) {
 /**
  * What the panel says of an output.
  * @param {Output} output
+ * @param {FileBlock} block That of its file.
  */
-function outputChoice(output) {
+function outputChoice(output, block) {
   const { title, verb } = OUTPUT_KINDS[output.kind];
   const status = shownStatus(output);
   const ran = output.testCount > 0 ? `${verb} in ${counted(output.testCount, "test")}` : `${verb} outside the tests`;
@@ -144,9 +134,9 @@ function outputChoice(output) {
     element("p", { class: "dim" }, placeText(output.at), ["checked", "unchecked"].includes(output.status) && ` · ${ran}`),
     output.ignored !== null && element("p", { class: "dim" }, `Ignored: ${output.ignored}`),
     output.status === "unchecked" && element("p", { class: "pair bad advice" }, advice),
-    ...(output.status === "checked" ? checkList(output) : []),
+    ...(output.status === "checked" ? checkList(output, block) : []),
     element("div", {}, idText(output.id)),
-  ].filter((child) => child !== false);
+  ];
 }
 
 /** @type {Column<Output>[]} */
@@ -172,7 +162,14 @@ function outputTable(outputs) {
   );
 }
 
-function outputsView() {
+/** @param {URLSearchParams} route */
+function outputsView(route) {
+  /** @type {Facet<Output>[]} */
+  const facets = [
+    { key: "status", title: "Status", of: shownStatus, values: Object.keys(OUTPUT_STATUSES) },
+    { key: "kind", title: "Kind", of: (it) => it.kind },
+    ...placeFacets((/** @type {Output} */ it) => it.at),
+  ];
   const counts = Object.keys(OUTPUT_STATUSES).flatMap((status) => {
     const count = allOutputs.filter((output) => shownStatus(output) === status).length;
     return count > 0 ? [element("span", {}, outputBadge(status), ` ${numberText(count)}`)] : [];
@@ -181,6 +178,6 @@ function outputsView() {
     element("h1", {}, "Outputs"),
     element("p", { class: "lead" }, "An output writes a field, returns a value or ends a constructor. It is checked if its value reaches an assertion."),
     element("p", { class: "lead" }, counts),
-    outputTable(allOutputs),
+    ...filtered(route, "output", allOutputs, facets, (it) => `${it.name} ${it.id}`, outputTable),
   ];
 }

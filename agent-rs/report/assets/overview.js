@@ -1,108 +1,113 @@
-// The first view: the scores, and what to look at first.
+// The first view: how good the tests are, and what to do first.
 
-/**
- * @param {string} title
- * @param {Score} score
- * @param {string} analysis
- */
-function scoreCard(title, score, analysis) {
-  const verb = { state: "checked", interference: "commute or are ordered", mutation: "killed" }[analysis] ?? "covered";
-  const unmeasured = overview.unmeasured.filter((item) => item.analysis === analysis).length;
-  const unknown = analysis === "interference" ? missedIn(overview.summary.interference?.decided ?? score) : 0;
-  const detail = score.denominator ? `${numberText(score.numerator)} of ${numberText(score.denominator)} ${verb}` : "nothing to cover";
+const PLACES_SHOWN = 8;
+
+/** Those that line coverage cannot give come first. @type {[analysis: Analysis, name: string, title: string, meaning: string, view: string][]} */
+const HEADLINE_SCORES = [
+  ["state", "all", "Outputs checked", "Field writes and results that reach an assertion", "outputs"],
+  ["state", "executed", "Of those that ran", "The same, of the outputs that some test executes", "outputs"],
+  ["mutation", "all", "Mutants killed", "Small faults that make a test fail", "mutants"],
+  ["dataflow", "all", "Def-use pairs", "Writes whose value a test carries to each read", "variables"],
+  ["advice", "all", "Advice at join points", "Places where an advice applies and a test runs it", "advice"],
+  ["advice", "matched", "Advice that matches", "Advice that applies at some join point", "advice"],
+  ["advice", "unbypassed", "Advice never bypassed", "Advice by a proxy that no call went past", "advice"],
+  ["interference", "all", "Advice in a safe order", "Shared join points that commute or are ordered", "interference"],
+  ["contracts", "all", "Contract coverage", "Parts of the sequence diagrams that happen in a test", "contracts"],
+  ["lines", "all", "Lines", "Lines with code that run", "packages"],
+  ["lines", "branches", "Branches", "Branches that are taken", "packages"],
+];
+
+/** @param {Summary} summary */
+function scoreList(summary) {
+  const items = HEADLINE_SCORES.flatMap(([analysis, name, title, meaning, view]) => {
+    const score = summary[analysis]?.[name];
+    const unknown = analysis === "interference" && summary.interference ? missedIn(summary.interference.decided) : 0;
+    if (!score || score.denominator + unknown === 0) return [];
+    const isFirstOfWhole = name === "all" && summary === overview.summary;
+    const gaps = isFirstOfWhole ? (overview.gaps[analysis] ?? 0) : 0;
+    const remarks = [
+      unknown > 0 && linkTo({ view: "interference" }, `${numberText(unknown)} unknown`),
+      gaps > 0 && linkTo({ view: "unmeasured" }, `${counted(gaps, "item")} unmeasured`),
+      analysis === "mutation" && overview.isPartlyMutated && element("span", {}, "only some were judged"),
+    ].filter(Boolean);
+    const link = element("a", { href: addressOf({ view }), title: meaning }, title);
+    const figures = [element("span", { class: "dim" }, fractionText(score)), element("strong", {}, percentText(score))];
+    return element("li", { class: "score" }, link, figures, bar(score), remarks.length > 0 && element("p", { class: "facts" }, remarks));
+  });
+  return items.length > 0 ? element("ul", { class: "card scores" }, items) : element("p", { class: "card nothing" }, "Nothing to cover.");
+}
+
+/** The main scores in a sentence. */
+function verdict() {
+  const summary = overview.since?.summary ?? overview.summary;
+  const clause = (/** @type {string} */ verb, /** @type {Score | undefined} */ score, /** @type {string} */ noun) =>
+    score?.denominator ? [[`${verb} `, element("b", {}, percentText(score)), ` of the ${noun}`]] : [];
+  const clauses = [...clause("run", summary.lines?.all, "lines"), ...clause("check", summary.state?.all, "outputs"), ...clause("kill", summary.mutation?.all, "mutants")];
+  if (clauses.length < 3) clauses.push(...clause("cover", summary.dataflow?.all, "def-use pairs"));
+  const joined = clauses.flatMap((words, nth) => [nth === 0 ? "" : nth === clauses.length - 1 ? " and " : ", ", ...words]);
+  if (overview.since?.isIdle) return element("p", { class: "verdict" }, "No measured code has changed.");
+  return clauses.length > 0 && element("p", { class: "verdict" }, overview.since ? "On the changed lines, the tests " : "The tests ", joined, ".");
+}
+
+/** What the run consisted of. */
+function runFacts() {
+  const { testCount, counts, summary } = overview;
+  const testsWith = (/** @type {"failed" | "skipped"} */ status) => counts[status] > 0 && linkTo({ view: "tests", status }, `${numberText(counts[status])} ${status}`);
+  const gaps = `${numberText(summary.unmeasured.numerator)} of ${counted(summary.unmeasured.denominator, "method")} unmeasured`;
   return element(
-    "div",
-    { class: "card score" },
-    element("h2", {}, title),
-    element("strong", {}, percentText(score)),
-    bar(score),
-    element("p", { class: "dim" }, detail, unknown > 0 && [", ", linkTo({ view: "interference" }, `${numberText(unknown)} unknown`)], unmeasured > 0 && [", ", linkTo({ view: "unmeasured" }, `${counted(unmeasured, "item")} unmeasured`)]),
+    "p",
+    { class: "facts" },
+    allModules.length > 1 && linkTo({ view: "packages" }, counted(allModules.length, "module")),
+    linkTo({ view: "tests" }, counted(testCount, "test")),
+    testsWith("failed"),
+    testsWith("skipped"),
+    counts.idle > 0 && idleTestsLink(),
+    summary.unmeasured.numerator > 0 ? linkTo({ view: "unmeasured" }, gaps) : element("span", {}, gaps),
   );
 }
 
-/** @param {StateOverview} state */
-function stateNotices(state) {
-  const strained = `${counted(strainedTests.size, "test")} timed out or overflowed the stack, and state coverage may be the cause.`;
+/** Reasons to doubt the scores. */
+function runNotices() {
+  const { cutShort, counts, labelMemoryReached } = overview;
+  const strained = `${counted(counts.strained, "test")} timed out or overflowed the stack, and state coverage may be the cause.`;
   return [
-    strainedTests.size > 0 && element("p", { class: "notice" }, "⚠ ", linkTo({ view: "strained-tests" }, strained)),
-    state.labelMemoryReached &&
-      element("p", { class: "notice" }, "⚠ State coverage reached state.max-label-memory and lost track of some values. Raise that setting to measure them."),
-    idleTestsNotice(),
+    cutShort > 0 && `${counted(cutShort, "test JVM")} ended early. Finished tests count, but the scores may be too low.`,
+    counts.strained > 0 && linkTo({ view: "strained-tests" }, strained),
+    labelMemoryReached && "State coverage reached state.max-label-memory and lost track of some values. Raise that setting to measure them.",
+  ].map((words) => words && element("p", { class: "notice" }, "⚠ ", words));
+}
+
+function firstFindings() {
+  const { first, counts, since, rules } = overview;
+  const heading = element("h2", {}, "Do these first");
+  if (first.length === 0) return [heading, element("p", { class: "card nothing" }, since ? "There are no findings on the changed lines." : "There are no findings.")];
+  const kinds = rules.filter((rule) => rule.count > 0).map((rule) => element("li", {}, linkTo({ view: "findings", kind: rule.name }, severitySign(rule), ` ${rule.heading} `, element("b", {}, numberText(rule.count)))));
+  return [
+    element("div", { class: "heading" }, heading, counts.findings > first.length && linkTo({ view: "findings" }, `All ${counted(counts.findings, "finding")}`)),
+    findingList(first.map(unpackFinding)),
+    element("ul", { class: "kinds", "aria-label": "Findings by kind" }, kinds),
   ];
 }
 
-/** @param {StateOverview} state */
-function firstOutputs(state) {
-  const rows = state.first.map(([number, test]) => ({ output: allOutputs[number], test }));
-  if (rows.length === 0) return [];
-  return [
-    element("h2", {}, "Unchecked outputs to look at first"),
-    element("p", { class: "lead" }, "Tests run these statements, but the values could be wrong with no assertion noticing."),
-    dataTable(
-      [
-        { title: "Output", cell: ({ output }) => outputLink(output) },
-        { title: "Statement", cell: ({ output }) => [linkTo(outputRoute(output), placeText(output.at)), codeAt(output.at)] },
-        { title: "Tests", cell: ({ output }) => numberText(output.testCount), numeric: true },
-        { title: "Add an assertion to", cell: ({ test }) => (test === null ? "any test" : namedTestLink(test)) },
-      ],
-      rows,
-    ),
-  ];
+/** The modules, the packages or the classes with the most findings: the highest level at which there is a choice. */
+function placesSection() {
+  const packages = packagesOf(measuredFiles);
+  /** @type {<T extends Figures>(rows: T[]) => T[]} */
+  const worst = (rows) => [...rows].sort((a, b) => b.findings - a.findings).slice(0, PLACES_SHOWN);
+  const [title, table] =
+    allModules.length > 1 ? ["Modules", moduleTable(measuredFiles)] : packages.length > 1 ? ["Packages with the most findings", packageTable(worst(packages))] : ["Classes with the most findings", classFileTable(worst(measuredFiles))];
+  return measuredFiles.length === 0 ? [] : [element("div", { class: "heading" }, element("h2", {}, title), linkTo({ view: "packages" }, "All code")), table];
 }
 
 function overviewView() {
-  const { advice, contracts, dataflow, interference, lines, mutation, state, unmeasured } = overview.summary;
-  const first = overview.first.map(([id, bothRan]) => ({ pair: /** @type {Pair} */ (allPairs.find((pair) => pair.id === id)), bothRan }));
-  const endCell = (/** @type {Pair} */ pair, /** @type {End} */ end) => [linkTo(endRoute(pair, end), placeText(pair[end])), codeAt(pair[end])];
-  const gaps = `${numberText(unmeasured.numerator)} of ${counted(unmeasured.denominator, "method")} unmeasured`;
+  const { module, since, summary } = overview;
+  const changed = since ? [element("h2", {}, "Changed lines"), scoreList(since.summary)] : [];
   return [
-    element("h1", {}, overview.module),
-    element("p", { class: "lead" }, `${counted(overview.testCount, "test")} · ${gaps}`),
-    overview.cutShort > 0 &&
-      element("p", { class: "notice" }, `⚠ ${counted(overview.cutShort, "test JVM")} ended early. Finished tests count, but the scores may be too low.`),
-    ...(overview.state ? stateNotices(overview.state) : []),
-    element(
-      "div",
-      { class: "scores" },
-      dataflow && scoreCard("Def-use pairs", dataflow.all, "dataflow"),
-      state && [scoreCard("All outputs", state.all, "state"), scoreCard("Executed outputs", state.executed, "state")],
-      advice && scoreCard("Advice at join points", advice.all, "advice"),
-      interference && allGroups.length > 0 && scoreCard("Shared join points", interference.all, "interference"),
-      contracts && scoreCard("Contracts", contracts.all, "contracts"),
-      mutation && scoreCard("Mutants", mutation.all, "mutation"),
-      lines && [scoreCard("Lines", lines.all, "lines"), scoreCard("Branches", lines.branches, "lines")],
-    ),
-    ...contractFaults(),
-    ...adviceFaults(),
-    ...undeclaredInterference(),
-    ...(overview.state ? firstOutputs(overview.state) : []),
-    ...(dataflow && kindsToShow().length > 0
-      ? [
-          element("h2", {}, "Pairs by kind"),
-          dataTable(
-            [
-              { title: "Kind", cell: (kind) => kind },
-              { title: "Meaning", cell: (kind) => element("span", { class: "dim" }, KIND_MEANINGS[kind]) },
-              { title: "Covered", cell: (kind) => meter(dataflow[kind]) },
-            ],
-            kindsToShow(),
-          ),
-        ]
-      : []),
-    ...(first.length > 0
-      ? [
-          element("h2", {}, "Misses to look at first"),
-          element("p", { class: "lead" }, "A def writes a field and a use reads it. No test has carried the value from these defs to these uses."),
-          dataTable(
-            [
-              { title: "Variable", cell: ({ pair }) => variableLink(pair.variable) },
-              { title: "Def", cell: ({ pair }) => endCell(pair, "def") },
-              { title: "Missed use", cell: ({ pair }) => endCell(pair, "use") },
-              { title: "Why", cell: ({ pair, bothRan }) => [bothRan && badge("partial", "both lines ran"), pair.kind !== "class" && badge("neutral", pair.kind)] },
-            ],
-            first,
-          ),
-        ]
-      : [element("h2", {}, "Files"), fileTable(measuredFiles)]),
+    element("div", { class: "heading top" }, element("h1", {}, module), runFacts()),
+    verdict(),
+    sinceNotice(),
+    ...runNotices(),
+    element("div", { class: "front" }, element("div", { class: "todo" }, firstFindings()), element("div", {}, changed, element("h2", {}, since ? "All lines" : "Scores"), scoreList(summary))),
+    ...placesSection(),
   ];
 }

@@ -32,10 +32,10 @@ function statusBadge(pair) {
 /** @param {number} hitter */
 function hitterItem(hitter) {
   if (hitter < overview.testCount) {
-    const [, outcome, shared] = allTests()[hitter];
+    const [outcome, shared] = [outcomeOf(hitter), isShared(hitter)];
     return element("li", {}, testLink(hitter), outcome === "failed" && badge("bad", "failed"), shared && badge("neutral", "shared"));
   }
-  const { kind, name } = overview.containers[hitter - overview.testCount];
+  const { kind, name } = testData.containers[hitter - overview.testCount];
   const what = { initializer: `the initialiser of ${name}`, "test-class": `set-up or tear-down of ${name}` }[kind];
   return element("li", { class: "dim" }, what ?? "code outside any test");
 }
@@ -46,7 +46,7 @@ function hitterItem(hitter) {
  * @param {End} end
  */
 function pairItem(pair, end) {
-  const hitters = numbersIn(overview.sets[pair.set]);
+  const hitters = numbersIn(allSets[pair.set]);
   const tests = element("ul", { class: "tests", "aria-label": "Covered by" });
   return element(
     "li",
@@ -113,7 +113,7 @@ function variableLink(variable) {
 
 /** @param {string} name */
 function variableView(name) {
-  const variable = overview.variables.find((candidate) => candidate.name === name);
+  const variable = allVariables.find((candidate) => candidate.name === name);
   if (!variable) return notFound(name);
   const defs = element("div", {});
   const groups = groupByEnd(allPairs.filter((pair) => pair.variable === variable), "def");

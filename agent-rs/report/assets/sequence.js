@@ -112,5 +112,5 @@ function sequenceDiagram(participants, rows, markOf) {
     return shape("g", { class: "lifeline" }, shape("path", { class: "dashed", d: `M${middle} ${SEQUENCE.head}V${top + 8}` }), shape("rect", { x: middle - width / 2, y: 4, width, height: SEQUENCE.head - 4, rx: 4 }), ...texts);
   });
   const size = { width: edge + 24 + CHARACTER * margin, height: top + 12 };
-  return element("div", { class: "card scrolls" }, shape("svg", { class: "sequence", role: "img", "aria-label": "The sequence diagram", ...size }, ...lifelines, ...drawn));
+  return scroller(shape("svg", { class: "sequence", role: "img", "aria-label": "The sequence diagram", ...size }, ...lifelines, ...drawn));
 }

@@ -1,4 +1,4 @@
-// The tables and the search results.
+// The tables of classes and variables, and of what is unmeasured or ignored.
 
 /** @param {Score | undefined} score */
 function missedIn(score) {
@@ -55,31 +55,6 @@ function variableTable(rows) {
   return figuresTable("Variable", rows, variableLink);
 }
 
-/** @param {FileRow[]} rows */
-function fileTable(rows) {
-  /** @type {Map<FileRow, Score>} */
-  const pairScores = new Map();
-  for (const pairs of groupByEnd(allPairs, "def")) {
-    const file = overview.files[pairs[0].def[0]];
-    const [sum, score] = [pairScores.get(file), scoreOf(pairs)];
-    pairScores.set(file, { numerator: score.numerator + (sum?.numerator ?? 0), denominator: score.denominator + (sum?.denominator ?? 0) });
-  }
-  const link = (/** @type {FileRow} */ row) => linkTo({ view: "source", file: row.name }, qualified(row.name, "/"));
-  /** @type {Column<FileRow>[]} */
-  const columns = [
-    { title: "File", cell: (row) => [link(row), Boolean(row.ignored) && badge("neutral", `ignored: ${row.ignored}`)], order: (row) => row.name },
-  ];
-  if (overview.summary.dataflow) columns.push(scoreColumn("Pairs defined here", (row) => pairScores.get(row)));
-  if (overview.state) {
-    const byFile = groupBy(allOutputs, (output) => overview.files[output.at[0]]);
-    columns.push(scoreColumn("Outputs checked", (row) => outputScore(byFile.get(row) ?? [])));
-  }
-  if (overview.summary.lines) {
-    columns.push(scoreColumn("Lines", (row) => row.summary?.all), scoreColumn("Branches", (row) => row.summary?.branches));
-  }
-  return dataTable(columns, rows, 0);
-}
-
 /** @param {UnmeasuredRow[]} rows */
 function unmeasuredTable(rows) {
   const link = (/** @type {UnmeasuredRow} */ row) =>
@@ -96,11 +71,22 @@ function unmeasuredTable(rows) {
   );
 }
 
+function classesView() {
+  /** @type {Column<string>[]} */
+  const columns = [
+    { title: "Kind", cell: (kind) => kind },
+    { title: "Meaning", cell: (kind) => element("span", { class: "dim" }, KIND_MEANINGS[kind]) },
+    { title: "Covered", cell: (kind) => meter(overview.summary.dataflow?.[kind]) },
+  ];
+  const lead = element("p", { class: "lead" }, "The def-use pairs of each class's fields.");
+  return [element("h1", {}, "Classes"), lead, classTable(allClasses), ...tableSection("Pairs by kind", kindsToShow(), (rows) => dataTable(columns, rows))];
+}
+
 /** @param {string} name */
 function classView(name) {
-  const row = overview.classes.find((candidate) => candidate.name === name);
+  const row = allClasses.find((candidate) => candidate.name === name);
   if (!row) return notFound(name);
-  const variables = overview.variables.filter((variable) => variable.class === name);
+  const variables = allVariables.filter((variable) => variable.class === name);
   return [element("h1", {}, qualified(name, ".")), element("p", { class: "lead" }, meter(row.summary.all), idText(row.id)), variableTable(variables)];
 }
 
@@ -113,8 +99,8 @@ function ignoredItems() {
     orders: allGroups.flatMap((it) => it.joinPoints).filter((it) => it.ignored !== null),
     contractItems: allContractItems.filter((it) => it.ignored !== null),
     mutants: allMutants.filter((it) => it.ignored !== null),
-    files: overview.files.filter((file) => file.ignored),
-    unmeasured: overview.unmeasured.filter((item) => item.ignored),
+    files: allFiles.filter((file) => file.ignored),
+    unmeasured: allUnmeasured.filter((item) => item.ignored),
   };
 }
 
@@ -150,33 +136,8 @@ function unmeasuredView() {
   return [
     element("h1", {}, "Unmeasured"),
     element("p", { class: "lead" }, "What an analysis could not measure is left out of its scores."),
-    unmeasuredTable(overview.unmeasured),
+    unmeasuredTable(allUnmeasured),
     ...tableSection("Outputs whose values could not be followed", allOutputs.filter((output) => output.status === "unmeasured"), outputTable),
     ...tableSection("Pairs that ran but were not predicted", allPairs.filter((pair) => !pair.predicted), pairTable),
   ];
-}
-
-/** @param {string} query */
-function searchView(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const holds = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
-  const isId = (/** @type {string | undefined} */ id) => words.length === 1 && words[0].length >= 6 && Boolean(id?.startsWith(words[0]));
-  const matches = (/** @type {{name: string, id?: string}} */ row) => holds(row.name) || isId(row.id);
-  const sections = [
-    ...tableSection("Pairs", allPairs.filter((pair) => isId(pair.id)), pairTable),
-    ...tableSection("Classes", overview.classes.filter(matches), classTable),
-    ...tableSection("Variables", overview.variables.filter(matches), variableTable),
-    ...tableSection("Outputs", allOutputs.filter(matches), outputTable),
-    ...tableSection("Advice at join points", allApplications.filter((it) => isId(it.id) || matches(it.advice) || matches(it.joinPoint)), applicationTable),
-    ...tableSection("Advice that matches nothing", adviceData.unmatched.filter((it) => matches(it.advice)), unmatchedTable),
-    ...tableSection("Interference", allGroups.filter((it) => isId(it.id) || [...it.advice, ...it.joinPoints].some(matches)), groupTable),
-    ...tableSection("Contracts", allContracts.filter(matches), contractTable),
-    ...tableSection("Items of contracts", allContractItems.filter((it) => isId(it.id)), contractItemTable),
-    ...tableSection("Violations", allViolations.filter((it) => isId(it.id) || holds(it.contract)), violationTable),
-    ...tableSection("Mutants", allMutants.filter((it) => isId(it.id) || holds(it.operator)), mutantTable),
-    ...tableSection("Files", measuredFiles.filter(matches), fileTable),
-    ...tableSection("Unmeasured", overview.unmeasured.filter((item) => matches({ name: `${item.class}.${item.member ?? ""}`, id: item.id })), unmeasuredTable),
-    ...tableSection("Tests", allTests().flatMap(([name], test) => (holds(name) ? [test] : [])), testTable),
-  ];
-  return [element("h1", {}, `Search: ${query}`), ...(sections.length > 0 ? sections : [element("p", { class: "lead" }, "Nothing matches.")])];
 }

@@ -5,17 +5,13 @@ const STRAINS = { timeout: "timed out", "stack-overflow": "overflowed the stack"
 
 /** @param {number} test */
 function testLink(test) {
-  return namedTestLink(allTests()[test][0]);
-}
-
-/** @param {string} name */
-function namedTestLink(name) {
+  const name = testName(test);
   return linkTo({ view: "test", name }, qualified(name, ".", 2));
 }
 
 /** @param {number} test */
 function outcomeBadges(test) {
-  const [, outcome, shared] = allTests()[test];
+  const [outcome, shared] = [outcomeOf(test), isShared(test)];
   const strain = strainedTests.get(test);
   return [
     badge({ passed: "good", failed: "bad" }[outcome] ?? "neutral", outcome),
@@ -30,19 +26,31 @@ function testTable(tests) {
   /** @type {Column<number>[]} */
   const columns = [
     { title: "Test", cell: testLink, order: (test) => test },
-    { title: "Outcome", cell: outcomeBadges, order: (test) => allTests()[test][1] },
+    { title: "Outcome", cell: outcomeBadges, order: outcomeOf },
   ];
-  if (overview.state) columns.push(scoreColumn("Outputs checked, of those it ran", (test) => resultOf(test)[0]));
+  if (hasTestModules()) columns.push({ title: "Module", cell: testModule, order: testModule });
+  if (overview.summary.state) columns.push(scoreColumn("Outputs checked, of those it ran", testScore));
   return dataTable(columns, tests);
 }
 
-function testsView() {
-  return [element("h1", {}, "Tests"), idleTestsNotice(), testTable([...allTests().keys()])];
+function hasTestModules() {
+  return testData.methods.some(([, module]) => module !== testData.methods[0][1]);
 }
 
-function idleTestsNotice() {
-  const text = `${counted(idleTests.size, "test")} ${idleTests.size === 1 ? "checks" : "check"} no output.`;
-  return idleTests.size > 0 && element("p", { class: "notice" }, "⚠ ", linkTo({ view: "idle-tests" }, text));
+/** @param {URLSearchParams} route */
+function testsView(route) {
+  /** @type {Facet<number>[]} */
+  const facets = [
+    { key: "status", title: "Outcome", of: outcomeOf, values: OUTCOMES },
+    { key: "module", title: "Module", of: testModule },
+  ];
+  const idle = idleTests.size > 0 && element("p", { class: "notice" }, "⚠ ", idleTestsLink());
+  return [element("h1", {}, "Tests"), idle, ...filtered(route, "test", allTests(), facets, testName, testTable)];
+}
+
+function idleTestsLink() {
+  const { idle } = overview.counts;
+  return linkTo({ view: "idle-tests" }, `${counted(idle, "test")} ${idle === 1 ? "checks" : "check"} no output`);
 }
 
 function idleTestsView() {
@@ -63,8 +71,8 @@ const STRAIN_ADVICE = "State coverage slows code down and enlarges its stack fra
  * The outputs that a test executed or checked, each with its status in that test alone.
  * @param {number} test
  */
-function testOutputs(test) {
-  const [score, checked, unchecked, unmeasured, approximate, assertions] = resultOf(test);
+async function testOutputs(test) {
+  const [checked, unchecked, unmeasured, approximate, assertions] = await resultOf(test);
   /** @type {Map<number, Place[]>} */
   const places = new Map();
   for (const [at, outputs] of assertions) for (const output of outputs) places.set(output, [...(places.get(output) ?? []), at]);
@@ -79,8 +87,8 @@ function testOutputs(test) {
   const assertionLink = (/** @type {Place} */ at) => element("div", {}, linkTo(placeRoute(at), placeText(at)));
   const outputs = [...new Set([...executed, ...places.keys()])].sort((a, b) => a - b).map((number) => allOutputs[number]);
   return [
-    element("h2", {}, "Outputs"),
-    element("p", { class: "lead" }, element("span", {}, "Checked, of those it ran ", meter(score))),
+    element("h2", {}, "Outputs", hasTestModules() && ` in ${testModule(test)}`),
+    element("p", { class: "lead" }, element("span", {}, "Checked, of those it ran ", meter(testScore(test)))),
     dataTable(
       [
         ...OUTPUT_COLUMNS,
@@ -95,15 +103,20 @@ function testOutputs(test) {
 }
 
 /** @param {string} name */
-function testView(name) {
-  const tests = allTests().flatMap((test, index) => (test[0] === name ? [index] : []));
+async function testView(name) {
+  const isCandidate = testData.methods.map(([method]) => name.startsWith(method));
+  const tests = allTests().filter((test) => isCandidate[methodOfTest[test]] && testName(test) === name);
   if (tests.length === 0) return notFound(name);
   const pairs = [...new Set(tests.flatMap(pairsCoveredBy))];
+  const outputs = overview.summary.state ? await Promise.all(tests.map(testOutputs)) : [];
+  const testClass = name.split("[")[0].replace(/[^.]*$/, "");
   return [
+    element("nav", { class: "trail", "aria-label": "Breadcrumb" }, linkTo({ view: "tests" }, "Tests"), testClass && linkTo({ view: "tests", text: testClass }, testClass.slice(0, -1))),
     element("h1", {}, qualified(name, ".", 2)),
     element("p", { class: "lead badges" }, tests.flatMap(outcomeBadges)),
     tests.some((test) => strainedTests.has(test)) && element("p", { class: "notice" }, `⚠ ${STRAIN_ADVICE}`),
-    ...(overview.state ? tests.flatMap(testOutputs) : []),
+    ...tableSection("Findings that name this test", allFindings.filter((it) => it.test !== null && tests.includes(it.test)), (rows) => findingList(rows, 5)),
+    ...outputs.flat(),
     ...tableSection("Advice that ran", allApplications.filter((it) => tests.some((test) => holdsTest(it.hitters, test))), applicationTable),
     ...(overview.summary.dataflow ? [element("h2", {}, `Covers ${counted(pairs.length, "pair")}`), pairTable(pairs)] : []),
   ];

@@ -16,7 +16,7 @@ function shape(tag, attributes, ...children) {
   // The page holds no address, so the namespace is that of an element which it already has.
   const node = document.createElementNS(document.querySelector("svg")?.namespaceURI ?? null, tag);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, String(value));
-  node.append(...children);
+  node.append(...children.map((child) => (typeof child === "string" ? visible(child) : child)));
   return node;
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::console::interference::conditions;
+use crate::findings::interference::conditions;
 use crate::wire::Interference;
 
 /// Of a transition that is on neither of a witness's paths, on the first, on the second, and on both.

@@ -12,12 +12,11 @@ pub mod exports;
 mod findings;
 pub mod html;
 mod id;
+mod idle;
 pub mod message;
-mod misses;
 mod mutants;
 mod names;
 mod scores;
-mod unchecked;
 pub mod wire;
 
 pub use draft::{AdviceFindings, CheckFinding, Draft, Gap, OutputFinding, Pair, StateFindings};

@@ -168,8 +168,9 @@ fn harmless_source(text: &str) -> String {
 }
 
 fn is_harmful(character: char) -> bool {
-    // The ranges hold Unicode's line and paragraph separators and its bidirectional overrides.
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    // These are Unicode's line and paragraph separators, and all its bidirectional controls.
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `1 test`, `2 tests`: a number with its noun.

@@ -3,6 +3,7 @@
 //! It must not know the product's crates, so that it can judge them, and no product code may depend
 //! on it. Its callers have no way to go on without what they asked for, so it panics with the cause.
 
+pub mod browser;
 pub mod cache;
 mod command;
 mod compile;

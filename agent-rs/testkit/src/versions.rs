@@ -5,6 +5,9 @@
 /// The Java releases that the full test run covers.
 pub const JAVA_RELEASES: [u32; 2] = [17, 25];
 
+/// From npm.
+pub const AXE_CORE: &str = "4.10.3";
+
 pub const ASPECTJ: &str = "1.9.27";
 pub const ASPECTJ_RUNTIME: &str = "org.aspectj:aspectjrt:1.9.27";
 pub const ASPECTJ_TOOLS: &str = "org.aspectj:aspectjtools:1.9.27";

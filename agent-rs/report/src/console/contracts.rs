@@ -4,7 +4,7 @@ use super::excerpts::excerpts;
 use super::scores::{Row, left_out};
 use crate::SourceTexts;
 use crate::message::{Message, counted};
-use crate::wire::{Contract, Contracts, Report, Violation};
+use crate::wire::{Report, Violation};
 
 const SHOWN: usize = 3;
 
@@ -37,38 +37,18 @@ pub(super) fn rows(report: &Report) -> Vec<Row> {
     rows
 }
 
-/// The first violations, then the contracts that checked nothing.
-pub(super) fn findings(
-    report: &Report,
-    section: &Contracts,
-    sources: &SourceTexts<'_>,
-) -> Vec<Message> {
-    let mut messages = violations(report, Message::warning, sources);
-    let wanted = || section.contracts.iter().filter(|it| it.ignored.is_none());
-    let idle = Vec::from_iter(wanted().filter(|it| !it.deployed));
-    messages.extend(
-        idle.iter()
-            .take(SHOWN)
-            .map(|it| never_deployed(it, sources)),
-    );
-    if idle.len() > SHOWN {
-        let more = counted(
-            idle.len() - SHOWN,
-            "more contract was",
-            "more contracts were",
-        );
-        messages.push(Message::note(format!("{more} never deployed")));
-    }
-    for contract in wanted() {
-        messages.extend(contract.unlisted.iter().map(|length| {
+/// Warnings that a contract's coverage is counted only in part.
+pub(super) fn unlisted_strings(report: &Report) -> impl Iterator<Item = Message> {
+    let contracts = report.contracts.iter().flat_map(|it| &it.contracts);
+    (contracts.filter(|it| it.ignored.is_none())).flat_map(|contract| {
+        contract.unlisted.iter().map(|length| {
             let title = format!(
                 "contract {} has too many strings of {length} messages to count them",
                 contract.name
             );
             Message::warning(title).with_help("give it a policy with shorter strings")
-        }));
-    }
-    messages
+        })
+    })
 }
 
 /// The first few, and how many more there are.
@@ -107,18 +87,4 @@ pub fn violations(
         messages.push(Message::note(format!("{more} in the report")));
     }
     messages
-}
-
-fn never_deployed(contract: &Contract, sources: &SourceTexts<'_>) -> Message {
-    let message = Message::warning(format!(
-        "contract {} was never deployed, so it checked nothing",
-        contract.name
-    ));
-    let message = excerpts(&[(&contract.at, String::new())], sources)
-        .into_iter()
-        .fold(message, Message::at);
-    message.with_help(match contract.always {
-        true => "write a test that makes its first call",
-        false => "deploy it from a test or a launch block, or start its title with `<<always>>`",
-    })
 }

@@ -1,4 +1,4 @@
-//! Source lines and short names for messages.
+//! Source lines for messages.
 
 use std::ops::Range;
 
@@ -55,20 +55,4 @@ fn code_on_line(text: &str, line: u32) -> Option<Range<usize>> {
         .sum();
     let content = lines.next()?.trim_end();
     Some(offset + content.len() - content.trim_start().len()..offset + content.len())
-}
-
-/// `Kettle.size` for `kettle.Kettle.size`.
-pub(super) fn short_name(variable: &str) -> &str {
-    variable
-        .rmatch_indices('.')
-        .nth(1)
-        .map_or(variable, |(dot, _)| &variable[dot + 1..])
-}
-
-pub(super) fn short_place(place: &Place) -> String {
-    format!(
-        "{}:{}",
-        place.file.rsplit('/').next().unwrap_or_default(),
-        place.line
-    )
 }

@@ -1,85 +1,45 @@
 //! The summary that a build prints.
 
-mod advice;
 mod contracts;
 mod excerpts;
+mod findings;
 pub mod interference;
 pub mod mutation;
-mod pairs;
 mod scores;
+mod since;
 mod state;
 
 pub use self::contracts::violations;
-use self::pairs::USES_SHOWN;
 pub use self::state::label_memory;
+use crate::SourceTexts;
+use crate::findings::FIRST;
 use crate::message::{Message, counted, harmless};
 use crate::wire::Report;
-use crate::{SourceTexts, misses, unchecked};
 
-const DEFS_SHOWN: usize = 3;
-const OUTPUTS_SHOWN: usize = 3;
-
-/// The scores, the most useful misses, and `location`, where the full report is.
+/// The scores, the most useful findings, and `location`, where the full report is.
 pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, location: &str) -> String {
-    let mut messages: Vec<_> = (cut_short(report).into_iter())
+    let all = report.findings();
+    let messages = (cut_short(report).into_iter())
         .chain(state::strained_tests(report))
         .chain(label_memory(report))
-        .collect();
-    messages.extend(
-        report
-            .contracts
-            .iter()
-            .flat_map(|it| contracts::findings(report, it, sources)),
-    );
-
-    let findings = report
-        .advice
-        .as_ref()
-        .map(|it| advice::findings(it, sources));
-    let (of_advice, more_advice) = findings.unwrap_or_default();
-    messages.extend(of_advice);
-    let findings = (report.interference.as_ref()).map(|it| interference::findings(it, sources));
-    let (of_orders, more_orders) = findings.unwrap_or_default();
-    messages.extend(of_orders);
-
-    let defs = misses::rank(report);
-    let shown = &defs[..defs.len().min(DEFS_SHOWN)];
-    messages.extend(shown.iter().map(|def| pairs::missed_def(def, sources)));
-    let missed = defs.iter().map(|def| def.missed.len()).sum::<usize>();
-    let more_pairs = missed
-        - shown
-            .iter()
-            .map(|def| def.missed.len().min(USES_SHOWN))
-            .sum::<usize>();
-
-    let outputs = unchecked::outputs(report);
-    let (shown, more_outputs) = outputs.split_at(outputs.len().min(OUTPUTS_SHOWN));
-    messages.extend((shown.iter()).map(|output| state::unchecked_output(output, report, sources)));
-    messages.extend(state::idle_tests(report));
+        .chain(contracts::unlisted_strings(report))
+        .chain(
+            all.iter()
+                .take(FIRST)
+                .map(|it| findings::message(it, sources)),
+        )
+        // Tests have no places, so nobody knows which of them a change touches.
+        .chain(state::idle_tests(report).filter(|_| report.since.is_none()));
 
     let mut blocks = vec![scores::table(report, module)];
-    blocks.extend(messages.iter().map(Message::to_string));
-    let lead = remainder(more_advice + more_orders, more_pairs, more_outputs.len());
+    blocks.extend(since::table(report));
+    blocks.extend(messages.map(|it| it.to_string()));
+    let lead = match all.len().saturating_sub(FIRST) {
+        0 => "Report".to_owned(),
+        more => counted(more, "more finding is", "more findings are") + " in the report",
+    };
     blocks.push(format!("{lead}: {}\n", harmless(location)));
     blocks.join("\n\n")
-}
-
-/// The words before the report's location, which count what the summary had no room for.
-fn remainder(advice: usize, pairs: usize, outputs: usize) -> String {
-    let parts: Vec<_> = [
-        (advice, "more finding on advice", "more findings on advice"),
-        (pairs, "more missed pair", "more missed pairs"),
-        (outputs, "more unchecked output", "more unchecked outputs"),
-    ]
-    .into_iter()
-    .filter(|(count, ..)| *count > 0)
-    .map(|(count, one, many)| counted(count, one, many))
-    .collect();
-    match advice + pairs + outputs {
-        0 => "Report".to_owned(),
-        1 => format!("{} is in the report", parts[0]),
-        _ => format!("{} are in the report", parts.join(" and ")),
-    }
 }
 
 /// The warning that the scores lack what a dead JVM never wrote down.

@@ -45,6 +45,8 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
             .to_owned(),
     ];
 
+    blocks.extend(super::since::table(report));
+
     if let Some(tests) = &mutation.minimal_tests {
         let all = report.tests.len();
         blocks.push(format!(
@@ -52,7 +54,8 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
             tests.len()
         ));
     }
-    let open = |status| having(status).filter(|it| it.ignored.is_none());
+    let is_changed = |it: &Mutant| (report.since.as_ref()).is_none_or(|since| since.has_mutant(it));
+    let open = |status| having(status).filter(|it| it.ignored.is_none() && is_changed(it));
     blocks.extend(
         open(MutantStatus::Error)
             .take(ERRORS_SHOWN)

@@ -1,5 +1,7 @@
 //! The table of scores that opens the summary.
 
+use rustc_hash::FxHashSet;
+
 use crate::message::{counted, harmless};
 use crate::wire::{Kind, Mutant, MutantStatus, Mutation, Outcome, Report, Score, Status};
 
@@ -126,6 +128,11 @@ pub(super) fn mutation_row(report: &Report) -> Option<Row> {
 }
 
 pub(super) fn layout(report: &Report, module: &str, rows: Vec<Row>) -> String {
+    let heading = format!("Pickglass: {}, {}", harmless(module), tests(report));
+    columns(heading, rows)
+}
+
+pub(super) fn columns(heading: String, rows: Vec<Row>) -> String {
     let fraction = |score: Score| format!("{}/{}", score.numerator, score.denominator);
     let label_width = rows
         .iter()
@@ -137,11 +144,7 @@ pub(super) fn layout(report: &Report, module: &str, rows: Vec<Row>) -> String {
         .map(|(_, score, _)| fraction(*score).len())
         .max()
         .unwrap_or(0);
-    let mut lines = vec![format!(
-        "Pickglass: {}, {}",
-        harmless(module),
-        tests(report)
-    )];
+    let mut lines = vec![heading];
     for (label, score, aside) in rows {
         let percent = score.percent_text().unwrap_or_else(|| "n/a".to_owned());
         let line = format!(
@@ -165,7 +168,11 @@ fn tests(report: &Report) -> String {
         (count(Outcome::Failed), "failed"),
         (count(Outcome::Skipped), "skipped"),
     ]);
-    let total = counted(report.tests.len(), "test", "tests");
+    let mut total = counted(report.tests.len(), "test", "tests");
+    let modules = FxHashSet::from_iter(report.tests.iter().map(|test| &test.module)).len();
+    if modules > 1 {
+        total += &format!(" in {modules} modules");
+    }
     if remarks.is_empty() {
         total
     } else {

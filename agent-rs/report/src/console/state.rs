@@ -2,50 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::excerpts::{excerpts, short_name};
+use crate::idle;
 use crate::message::{Message, counted};
-use crate::wire::{Outcome, Output, OutputKind, Report, Strain};
-use crate::{SourceTexts, unchecked};
+use crate::names::short_name;
+use crate::wire::{Outcome, Report, Strain};
 
 const TESTS_NAMED: usize = 3;
 
-pub(super) fn unchecked_output(
-    output: &Output,
-    report: &Report,
-    sources: &SourceTexts<'_>,
-) -> Message {
-    let name = short_name(&output.name);
-    let (verb, subject) = match output.kind {
-        OutputKind::Field => ("written", format!("`{name}`")),
-        OutputKind::Return => ("returned", format!("the result of `{name}`")),
-        OutputKind::Constructor => ("constructed", {
-            let class = name.rsplit('.').next().unwrap_or(name);
-            format!("the new `{class}`")
-        }),
-    };
-    let test = (output.assert_in).and_then(|id| report.tests.iter().find(|test| test.id == id));
-    let (label, place) = match test {
-        Some(test) => {
-            let tests = counted(output.executed_by_count as usize, "test", "tests");
-            let label = format!("{verb} in {tests}, asserted in none");
-            (label, short_name(&test.name))
-        }
-        None => (
-            format!("{verb} outside the tests, never asserted"),
-            "a test",
-        ),
-    };
-    (excerpts(&[(&output.at, label)], sources).into_iter())
-        .fold(Message::warning("no test checks this value"), Message::at)
-        .with_help(format!("assert on {subject} in {place}"))
-        .with_help(format!(
-            "if none should, add to pickglass.toml an [[ignore]] with id = \"{}\" and a reason",
-            output.id
-        ))
-}
-
 pub(super) fn idle_tests(report: &Report) -> Option<Message> {
-    let tests = unchecked::idle_tests(report);
+    let tests = idle::tests(report);
     if tests.is_empty() {
         return None;
     }

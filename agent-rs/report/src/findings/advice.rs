@@ -10,8 +10,8 @@ use super::stretches::Stretches;
 use crate::message::counted;
 use crate::names::{short_name, short_place};
 use crate::wire::{
-    Advice, Application, ApplicationStatus, Branch, Bypass, Finding, Origin, Place, Report, Rule,
-    Unmatched,
+    Advice, Application, ApplicationStatus, Branch, Bypass, Finding, Mutant, Origin, Place, Report,
+    Rule, Unmatched,
 };
 
 pub(super) fn findings<'a>(
@@ -55,7 +55,9 @@ pub(super) fn findings<'a>(
     };
     for item in section.unmatched.iter().filter(|it| it.ignored.is_none()) {
         let mut finding = no_match(item);
-        finding.add_mutants(&pool.mutants.take_at(&item.advice.at, |_| true));
+        let Advice { at, name, .. } = &item.advice;
+        let is_own = |it: &Mutant| it.at == *at || format!("{}.{}", it.class, it.member) == *name;
+        finding.add_mutants(&pool.mutants.take(&at.file, 0..=u32::MAX, is_own));
         all.push(with_body(Candidate::new(finding, [0; 3]), &item.advice));
     }
     all.extend((bypasses.values()).map(|it| with_body(bypassed(it), &it[0].0.advice)));

@@ -31,8 +31,10 @@ fn describe(members: &[&SharedJoinPoint], witness: &Witness) -> Finding {
         "the order of advice is not declared, and changes {}",
         witness.subject
     );
+    let orders = (witness.orders.each_ref())
+        .map(|order| Vec::from_iter(order.iter().map(|it| short_name(it))).join(" > "));
     let next_step = match &first.suggestion {
-        Some(it) => format!("for the first order, add {it}"),
+        Some(it) => format!("for the first order ({}), add {it}", orders[0]),
         None => "declare the order that you mean".to_owned(),
     };
     let mut finding = Finding::new(
@@ -53,8 +55,7 @@ fn describe(members: &[&SharedJoinPoint], witness: &Witness) -> Finding {
     finding
         .notes
         .push(format!("at {}{others}{when}", first.name));
-    for (order, result) in witness.orders.iter().zip(&witness.results) {
-        let order = Vec::from_iter(order.iter().map(|it| short_name(it))).join(" > ");
+    for (order, result) in orders.iter().zip(&witness.results) {
         finding.notes.push(format!("{order}: {result}"));
     }
     if witness.examples != witness.results && !witness.values.is_empty() {

@@ -89,7 +89,7 @@ fn partly_run(at: &Place, key: String, fork: Option<&Line>, outputs: &[&Output])
     let (title, next_step) = match fork {
         Some(line) => (
             missed_branches(line),
-            format!("add a test in which the condition at {here} goes the other way"),
+            format!("add a test in which a condition at {here} goes the other way"),
         ),
         None => (
             "no test runs a part of this line".to_owned(),

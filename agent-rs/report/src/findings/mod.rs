@@ -13,6 +13,7 @@ mod pairs;
 mod pool;
 mod rank;
 mod rules;
+mod since;
 mod stretches;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,10 +24,14 @@ use self::stretches::Stretches;
 use crate::Id;
 use crate::wire::{Finding, Items, Place, Related, Report, Rule, Test};
 
+/// How many findings open the console's summary and the page.
+pub(crate) const FIRST: usize = 5;
+
 type Tests<'a> = FxHashMap<Id, &'a Test>;
 
 impl Report {
     /// Everything that is worth doing, the most useful first. Ignored and unmeasured items are in none.
+    /// With `since`, only violations and what touches a changed line.
     pub fn findings(&self) -> Vec<Finding> {
         let tests: Tests<'_> = self.tests.iter().map(|test| (test.id, test)).collect();
         let mut pool = Pool::new(self);
@@ -40,6 +45,9 @@ impl Report {
         all.extend(self.interference.iter().flat_map(interference::candidates));
         all.extend(contracts::findings(self, &tests));
         distinguish(&mut all);
+        if let Some(since) = &self.since {
+            since::retain(&mut all, self, since);
+        }
         rank::order(all)
     }
 }

@@ -182,7 +182,7 @@ impl Items {
 
     fn lists(&self) -> [(&Vec<crate::Id>, &'static str, &'static str); 8] {
         [
-            (&self.unmatched, "advice", "advices"),
+            (&self.unmatched, "unmatched advice", "unmatched advices"),
             (
                 &self.applications,
                 "application of advice",

@@ -16,6 +16,8 @@ use crate::wire::{
 const METHODS_NAMED: usize = 3;
 /// A stretch of fewer lines is most often a getter or a `throw`.
 const SIZEABLE: usize = 3;
+/// The report does not say where methods end. Code that is more lines than this away may be in the next.
+const NEAR: u32 = 3;
 
 /// Lines with code that did not run, with none between them that did.
 #[derive(Default)]
@@ -23,8 +25,8 @@ pub(super) struct Stretch<'a> {
     file: &'a str,
     /// Never empty.
     lines: Vec<u32>,
-    /// The line with code before it, if that ran.
-    after: Option<u32>,
+    /// The line whose missed branch leads to it.
+    guard: Option<u32>,
     is_whole_file: bool,
     outputs: Vec<&'a Output>,
     pairs: Vec<&'a Association>,
@@ -42,39 +44,16 @@ pub(super) struct Stretches<'a> {
 impl<'a> Stretches<'a> {
     /// Claims the outputs, defs and mutants in them.
     pub(super) fn new(report: &'a Report, pool: &mut Pool<'a>) -> Self {
-        let known = known_lines(report, pool);
-        // An advice that never runs has a cause of its own, so each starts a new stretch.
-        let advice = report.advice.iter().flat_map(|section| {
-            let applied = section.applications.iter().map(|it| &it.advice);
-            applied.chain(section.unmatched.iter().map(|it| &it.advice))
-        });
-        let advice = advice.filter(|it| it.origin == Origin::Main);
-        let starts = BTreeSet::from_iter(advice.map(|it| spot(&it.at)));
-        let listed_files =
-            FxHashSet::from_iter(report.line_files().iter().map(|it| it.file.as_str()));
-
-        let (mut lines, mut all) = (BTreeMap::new(), Vec::<Stretch<'a>>::new());
-        for of_file in Vec::from_iter(known).chunk_by(|a, b| a.0.0 == b.0.0) {
-            let file = of_file[0].0.0;
-            let mut previous: Option<(u32, bool)> = None;
-            for &((_, line), ran) in of_file {
-                let follows = previous.filter(|&(last, _)| {
-                    (starts.range((file, last + 1)..=(file, line)).next()).is_none()
-                });
-                if !ran && follows.is_none_or(|(_, ran)| ran) {
-                    all.push(Stretch {
-                        file,
-                        after: follows.map(|(line, _)| line),
-                        ..Stretch::default()
-                    });
-                }
-                if let Some(stretch) = all.last_mut().filter(|_| !ran) {
-                    stretch.lines.push(line);
-                    stretch.is_whole_file =
-                        stretch.lines.len() == of_file.len() && listed_files.contains(file);
-                }
-                lines.insert((file, line), (!ran).then(|| all.len() - 1));
-                previous = Some((line, ran));
+        let (mut lines, mut all) = (BTreeMap::new(), Vec::new());
+        let borders = Borders::new(report);
+        let listed = FxHashSet::from_iter(report.line_files().iter().map(|it| it.file.as_str()));
+        for known in Vec::from_iter(known_lines(report, pool)).chunk_by(|a, b| a.0.0 == b.0.0) {
+            lines.extend(known.iter().map(|&(spot, _)| (spot, None)));
+            for mut stretch in borders.divide(known, pool) {
+                let file = stretch.file;
+                stretch.is_whole_file = stretch.lines.len() == known.len() && listed.contains(file);
+                lines.extend((stretch.lines.iter()).map(|&line| ((file, line), Some(all.len()))));
+                all.push(stretch);
             }
         }
         for stretch in &mut all {
@@ -135,6 +114,57 @@ impl<'a> Stretches<'a> {
     }
 }
 
+/// The lines at which one cause ends and another begins.
+struct Borders<'a> {
+    advice: BTreeSet<Spot<'a>>,
+    returns: FxHashSet<Spot<'a>>,
+}
+
+impl<'a> Borders<'a> {
+    fn new(report: &'a Report) -> Self {
+        let advice = report.advice.iter().flat_map(|section| {
+            let applied = section.applications.iter().map(|it| &it.advice);
+            applied.chain(section.unmatched.iter().map(|it| &it.advice))
+        });
+        let advice = advice.filter(|it| it.origin == Origin::Main);
+        let returns = (report.outputs().iter()).filter(|it| it.kind != OutputKind::Field);
+        Self {
+            advice: advice.map(|it| spot(&it.at)).collect(),
+            returns: returns.map(|it| spot(&it.at)).collect(),
+        }
+    }
+
+    /// The stretches among one file's lines, each of which comes with whether it ran.
+    fn divide(&self, known: &[(Spot<'a>, bool)], pool: &Pool<'a>) -> Vec<Stretch<'a>> {
+        let mut all = Vec::<Stretch<'a>>::new();
+        for (index, &((file, line), _)) in known.iter().enumerate().filter(|(_, it)| !it.1) {
+            // An advice that never runs has a cause of its own.
+            let before =
+                (index.checked_sub(1).map(|index| known[index])).filter(|&((_, last), _)| {
+                    self.advice.range((file, last + 1)..=(file, line)).count() == 0
+                });
+            let is_near = before.is_some_and(|((_, last), _)| line - last <= NEAR);
+            match (before, all.last_mut()) {
+                (Some((_, false)), Some(last)) if is_near || last.guard.is_none() => {
+                    last.lines.push(line)
+                }
+                _ => {
+                    let is_guard = |it: &Spot<'a>| {
+                        is_near && pool.forks.contains_key(it) && !self.returns.contains(it)
+                    };
+                    all.push(Stretch {
+                        file,
+                        lines: vec![line],
+                        guard: before.map(|it| it.0).filter(is_guard).map(|it| it.1),
+                        ..Stretch::default()
+                    });
+                }
+            }
+        }
+        all
+    }
+}
+
 /// Whether each line ran. Where `lines` has nothing on a file, or the file is ignored there, outputs stand in.
 fn known_lines<'a>(report: &'a Report, pool: &Pool<'a>) -> BTreeMap<Spot<'a>, bool> {
     let files = report.line_files().iter().filter(|it| it.ignored.is_none());
@@ -171,21 +201,15 @@ impl<'a> Stretch<'a> {
                 self.last()
             ),
         };
-        let guard = self.after.map(|line| (self.file, line));
-        let guard = guard.filter(|it| pool.forks.get(it).is_some_and(|it| it.branches_missed > 0));
+        let guard = self.guard.map(|line| (self.file, line));
         let methods = self.methods();
-        let next_step = match (guard, methods.first()) {
+        let start = short_place(&at);
+        let next_step = match (guard.map(|it| short_place(&place(it))), methods.first()) {
             (Some(guard), _) => {
-                let guard = short_place(&place(guard));
-                format!("add a test in which the condition at {guard} goes the other way")
+                format!("add a test that takes the missed branch at {guard} and reaches {start}")
             }
-            (None, Some(method)) => {
-                format!(
-                    "add a test that calls {method} and reaches {}",
-                    short_place(&at)
-                )
-            }
-            (None, None) => format!("add a test that reaches {}", short_place(&at)),
+            (None, Some(method)) => format!("add a test that calls {method} and reaches {start}"),
+            (None, None) => format!("add a test that reaches {start}"),
         };
         let key = pool.key_of(spot(&at));
         let mut finding = Finding::new(Rule::UnexecutedCode, key, &at, title, next_step);

@@ -1,21 +1,15 @@
 //! The page's compact copy of the `advice` section. `assets/advice.js` has the types.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::runs;
+use super::numbers::Numbers;
 use crate::Id;
 use crate::wire::{Advice, AdviceSection, Place};
 
 /// Gives advice, join points, tests, containers and files by their numbers.
-pub(super) fn pack(
-    section: &AdviceSection,
-    files: &BTreeMap<&str, usize>,
-    hitters: &FxHashMap<Id, u32>,
-) -> Value {
-    let place = |place: &Place| (files[place.file.as_str()], place.line);
+pub(super) fn pack(section: &AdviceSection, numbers: &Numbers<'_>) -> Value {
+    let place = |place: &Place| numbers.place(place);
     let describe = |it: &Advice| json!({ "id": it.id, "name": it.name, "kind": it.kind, "at": place(&it.at), "origin": it.origin });
     let (mut advice, mut join_points) = (Numbered::default(), Numbered::default());
     let applications: Vec<_> = (section.applications.iter())
@@ -24,7 +18,7 @@ pub(super) fn pack(
             let join_point = || json!({ "id": own.id, "name": own.name, "within": own.within, "at": place(&own.at) });
             let branches = it.branches.iter().map(|it| (it.line, it.to, u8::from(it.taken)));
             let bypasses = it.bypasses.iter();
-            let bypasses = bypasses.map(|it| (place(&it.at), runs(&it.tests, &it.containers, hitters)));
+            let bypasses = bypasses.map(|it| (place(&it.at), numbers.runs(&it.tests, &it.containers)));
             json!([
                 it.id,
                 advice.number(it.advice.id, || describe(&it.advice)),
@@ -32,7 +26,7 @@ pub(super) fn pack(
                 it.order,
                 it.residues,
                 it.status,
-                runs(&it.tests, &it.containers, hitters),
+                numbers.runs(&it.tests, &it.containers),
                 it.around,
                 branches.collect::<Vec<_>>(),
                 bypasses.collect::<Vec<_>>(),

@@ -1,20 +1,12 @@
 //! The page's compact copy of the `contracts` section. `assets/contracts.js` has the types.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::runs;
-use crate::Id;
+use super::numbers::Numbers;
 use crate::wire::{Contracts, Place, Status};
 
-pub(super) fn pack(
-    section: &Contracts,
-    files: &BTreeMap<&str, usize>,
-    hitters: &FxHashMap<Id, u32>,
-) -> Value {
-    let place = |place: &Place| (files[place.file.as_str()], place.line);
+pub(super) fn pack(section: &Contracts, numbers: &Numbers<'_>) -> Value {
+    let place = |place: &Place| numbers.place(place);
     let contracts = section.contracts.iter().map(|contract| {
         let items = contract.items.iter().map(|it| {
             json!({
@@ -25,7 +17,7 @@ pub(super) fn pack(
                 "context": it.context,
                 "covered": it.status == Status::Covered,
                 "wanted": it.wanted,
-                "tests": runs(&it.tests, &[], hitters),
+                "tests": numbers.runs(&it.tests, &[]),
                 "ignored": it.ignored,
             })
         });
@@ -47,7 +39,7 @@ pub(super) fn pack(
         json!({
             "id": it.id,
             "contract": it.contract,
-            "test": it.test.map(|test| hitters[&test]),
+            "test": it.test.map(|test| numbers.hitters[&test]),
             "message": it.message,
             "at": place(&it.at),
             "expected": it.expected,

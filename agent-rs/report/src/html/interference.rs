@@ -1,14 +1,13 @@
 //! The page's compact copy of the `interference` section. `assets/interference.js` has the types.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
+use super::numbers::Numbers;
 use crate::wire::{Interference, Place};
 
 /// Each group has the details of its first join point, and the names and places of all.
-pub(super) fn pack(section: &Interference, files: &BTreeMap<&str, usize>) -> Value {
-    let place = |place: &Place| (files[place.file.as_str()], place.line);
+pub(super) fn pack(section: &Interference, numbers: &Numbers<'_>) -> Value {
+    let place = |place: &Place| numbers.place(place);
     let groups = section.grouped().into_iter().map(|(group, members)| {
         let first = members[0];
         let advice = (first.advice.iter())

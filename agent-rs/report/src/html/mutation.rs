@@ -1,46 +1,46 @@
 //! The `mutation` section, as `assets/mutants.js` reads it.
 
-use std::collections::BTreeMap;
+use serde::Serialize;
+use serde_json::json;
 
-use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
-
+use super::numbers::Numbers;
 use crate::Id;
 use crate::wire::{Mutant, Mutation};
 
 const KILLERS_SHOWN: usize = 3;
 
-pub(super) fn pack(
-    section: &Mutation,
-    files: &BTreeMap<&str, usize>,
-    hitters: &FxHashMap<Id, u32>,
-) -> Value {
-    let numbers = |tests: &[Id]| {
-        tests
-            .iter()
-            .filter_map(|it| hitters.get(it).copied())
-            .collect::<Vec<_>>()
-    };
-    let mutant = |it: &Mutant| {
-        json!({
-            "id": it.id,
-            "operator": it.operator,
-            "at": (files[it.at.file.as_str()], it.at.line),
-            "description": it.description,
-            "diff": it.diff.iter().flat_map(|diff| diff.lines().skip(2)).filter(|line| line.starts_with(['-', '+'])).collect::<Vec<_>>(),
-            "status": it.status,
-            "killers": numbers(&it.killed_by[..it.killed_by.len().min(KILLERS_SHOWN)]),
-            "killerCount": it.killed_by.len(),
-            "reason": it.reason,
-            "ignored": it.ignored,
-        })
-    };
-    json!({
-        "mutants": section.mutants.iter().map(mutant).collect::<Vec<_>>(),
-        "partial": section.partial,
+pub(super) fn pack(section: &Mutation, numbers: &Numbers<'_>) -> impl Serialize {
+    let tallies = json!({
         "operators": section.operators,
         "aspects": section.aspects,
         "faultTypes": section.fault_types,
-        "minimalTests": section.minimal_tests.as_deref().map(numbers),
-    })
+        "minimalTests": section.minimal_tests.as_deref().map(|it| numbered(it, numbers)),
+    });
+    let rows = section.mutants.iter().map(|it| row(it, numbers));
+    (Vec::from_iter(rows), tallies)
+}
+
+pub(super) fn row(mutant: &Mutant, numbers: &Numbers<'_>) -> impl Serialize {
+    let hunks = mutant.diff.iter().flat_map(|diff| diff.lines().skip(2));
+    let killers = &mutant.killed_by[..mutant.killed_by.len().min(KILLERS_SHOWN)];
+    (
+        mutant.id,
+        &mutant.operator,
+        numbers.place(&mutant.at),
+        &mutant.description,
+        Vec::from_iter(hunks.filter(|line| line.starts_with(['-', '+']))),
+        mutant.status,
+        numbered(killers, numbers),
+        mutant.killed_by.len(),
+        &mutant.reason,
+        &mutant.ignored,
+    )
+}
+
+fn numbered(tests: &[Id], numbers: &Numbers<'_>) -> Vec<u32> {
+    Vec::from_iter(
+        tests
+            .iter()
+            .filter_map(|it| numbers.hitters.get(it).copied()),
+    )
 }

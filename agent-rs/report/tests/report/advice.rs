@@ -8,7 +8,7 @@ use pickglass_report::wire::{
 use pickglass_report::{AdviceFindings, Draft, Id, Report, html};
 use serde_json::json;
 
-use crate::page::drive;
+use crate::reader::drive;
 use crate::sample::{self, GUARD, MARKUP, TANK, place};
 
 fn id(name: &str) -> Id {

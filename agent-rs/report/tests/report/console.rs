@@ -6,6 +6,7 @@ use pickglass_record::{Ending, PointId};
 use pickglass_report::wire::Kind;
 use pickglass_report::{Draft, Pair, Report, SourceTexts, console};
 
+use crate::everything;
 use crate::sample::{self, TANK, pair_id, place};
 
 fn summary(report: &Report) -> String {
@@ -15,7 +16,7 @@ fn summary(report: &Report) -> String {
 fn titles(summary: &str) -> Vec<&str> {
     summary
         .lines()
-        .filter_map(|line| line.strip_prefix("warning: "))
+        .filter_map(|line| (line.strip_prefix("warning: ")).or(line.strip_prefix("note: ")))
         .collect()
 }
 
@@ -48,8 +49,12 @@ fn misses_that_lines_hide_come_first_and_those_across_aspects_before_them() {
         .collect();
     assert_eq!(
         advised,
-        ["drain-guard", "fill-empty", "open-valve"].map(|key| pair_id(key).to_string()),
+        ["drain-guard", "fill-empty"].map(|key| pair_id(key).to_string()),
         "{text}"
+    );
+    assert_eq!(
+        titles(&text)[2..],
+        ["no test runs lines 6 to 7 of Tank.java"]
     );
     assert!(text.contains("--> src/farm/Tank.java:3"), "{text}");
     assert!(
@@ -67,6 +72,8 @@ fn misses_are_spread_over_variables() {
         ("3", "T.a", 3),
         ("4", "T.b", 4),
         ("5", "T.c", 5),
+        ("6", "T.c", 6),
+        ("7", "T.a", 7),
     ];
     draft.set_dataflow(pairs.map(|(key, variable, line)| Pair {
         key,
@@ -80,19 +87,22 @@ fn misses_are_spread_over_variables() {
     let text = summary(&draft.finish(1, &BTreeMap::new()).0);
     assert_eq!(
         titles(&text),
-        ["T.a", "T.b", "T.c"].map(|name| format!("no test reads this value of `{name}`"))
+        ["T.a", "T.b", "T.c", "T.a", "T.c"]
+            .map(|name| format!("no test reads this value of `{name}`"))
     );
     assert!(
-        text.ends_with("2 more missed pairs are in the report: out/report.html\n"),
+        text.ends_with("2 more findings are in the report: out/report.html\n"),
         "{text}"
     );
 }
 
 #[test]
 fn an_ignored_miss_is_not_shown() {
-    let text = summary(&sample::ignoring(&[pair_id("open-valve")]));
+    let id = pair_id("fill-empty");
+    assert!(summary(&sample::report()).contains(&id.to_string()));
+    let text = summary(&sample::ignoring(&[id]));
     assert!(
-        text.contains("1 ignored") && !text.contains("valve"),
+        text.contains("1 ignored") && !text.contains(&id.to_string()),
         "{text}"
     );
 }
@@ -105,7 +115,7 @@ fn a_miss_keeps_its_places_when_the_source_is_missing_or_shorter() {
     ] {
         let text = console::summary(&sample::report(), "farm", &sources, "report.html");
         assert!(
-            text.contains("src/farm/Tank.java:6") && text.contains("src/farm/Tank.java:7"),
+            text.contains("src/farm/Tank.java:3") && text.contains("src/farm/Guard.aj:2"),
             "{text}"
         );
     }
@@ -153,4 +163,62 @@ fn a_value_that_only_an_ignored_pair_read_is_not_called_unread() {
         titles(&text).contains(&"no test carries this value of `Tank.level` to this use"),
         "{text}"
     );
+}
+
+#[test]
+fn names_and_messages_cannot_drive_the_terminal_or_forge_a_line() {
+    let report = everything::with_text("\u{1b}[2J\r\n[ERROR] \u{9b}\u{202e}\u{200f}\u{2066}");
+    let sources = everything::sources();
+    let texts = [
+        console::summary(&report, "farm", &sources, ""),
+        console::mutation::summary(&report, "farm", &sources, ""),
+        console::interference::listing(report.interference.as_ref().unwrap(), &sources),
+    ];
+    for text in texts {
+        assert!(
+            text.contains(r"\u{1b}[2J\r\n[ERROR] \u{9b}\u{202e}\u{200f}\u{2066}"),
+            "{text}"
+        );
+        let is_harmful =
+            |it: char| it != '\n' && it.is_control() || "\u{202e}\u{200f}\u{2066}".contains(it);
+        assert!(
+            !text.contains(is_harmful) && !text.contains("\n[ERROR]"),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn it_leads_with_the_first_five_findings_of_any_kind() {
+    let report = everything::report();
+    let (findings, text) = (report.findings(), summary(&report));
+    let first = Vec::from_iter(findings[..5].iter().map(|it| it.title.as_str()));
+    assert_eq!(titles(&text)[..5], first);
+    assert!(!text.contains(&findings[5].title), "{text}");
+    let rest = format!("{} more findings are in the report", findings.len() - 5);
+    assert!(text.contains(&rest), "{text}");
+}
+
+#[test]
+fn with_since_it_adds_the_scores_of_the_changed_lines_and_keeps_to_their_findings() {
+    let text = summary(&sample::changed(sample::report(), TANK, [6, 6]));
+    let expected = "
+
+On the lines changed since origin/main (0123456), to which the findings are limited
+  def-use pairs  0/1    0.0%
+  lines          0/1    0.0%
+
+";
+    assert!(
+        text.contains("  lines                4/6") && text.contains(expected),
+        "{text}"
+    );
+    assert_eq!(titles(&text), ["no test runs lines 6 to 7 of Tank.java"]);
+
+    let text = summary(&sample::changed(sample::report(), TANK, [8, 8]));
+    assert!(
+        text.contains("No measured code has changed since origin/main"),
+        "{text}"
+    );
+    assert_eq!(titles(&text), [""; 0]);
 }

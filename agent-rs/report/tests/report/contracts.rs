@@ -7,7 +7,7 @@ use pickglass_report::wire::{
 use pickglass_report::{Draft, Id, Report, html};
 use serde_json::json;
 
-use crate::page::drive;
+use crate::reader::drive;
 use crate::sample::{self, MARKUP, TANK, place};
 
 fn id(name: &str) -> Id {
@@ -70,7 +70,7 @@ fn contract(name: &str, deployed: bool) -> Contract {
     }
 }
 
-fn ignoring(names: &[&str]) -> Report {
+pub fn ignoring(names: &[&str]) -> Report {
     let violation = Violation {
         id: id("violation"),
         contract: "Filling".to_owned(),

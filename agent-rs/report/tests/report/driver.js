@@ -1,4 +1,4 @@
-// Uses the page as a reader would, and leaves what it saw for page.rs.
+// Uses the page as a reader would, and leaves what it saw for reader.rs.
 
 /**
  * @param {string} selector
@@ -16,11 +16,18 @@ function textsOf(selector, within = document) {
   return findAll(selector, within).map((node) => node.textContent);
 }
 
+/** Waits until the view has all its blocks. */
+async function settled() {
+  do await new Promise((resolve) => setTimeout(resolve, 5));
+  while (waiting > 0);
+}
+
 /** @param {() => unknown} action Changes the address. */
-function navigate(action) {
+async function navigate(action) {
   const changed = new Promise((resolve) => window.addEventListener("hashchange", resolve, { once: true }));
   action();
-  return changed;
+  await changed;
+  await settled();
 }
 
 /** @param {string} selector */
@@ -63,7 +70,7 @@ async function mainInteraction(seen) {
   seen.found = textsOf("main td a");
   await follow("main td a");
   const tabs = [];
-  for (const tab of findAll("nav a").slice(1)) {
+  for (const tab of findAll("a[data-view]").slice(1)) {
     await navigate(() => tab.click());
     tabs.push(textsOf("h1")[0]);
   }
@@ -82,9 +89,11 @@ function cellTexts(...columns) {
 async function stateCoverage(seen) {
   seen.scores = textsOf(".score strong");
   seen.notices = findAll(".notice").length;
-  seen.testsParsedAtFirst = parsedTests !== undefined;
-  seen.first = cellTexts(0, 1, 2, 3);
-  await follow("td a");
+  seen.facts = textsOf(".top .facts > *");
+  seen.testsParsedAtFirst = blocksRead.has("tests");
+  seen.first = textsOf(".finding :is(.title, .facts > *, .excerpt, .step span)");
+  await follow(".finding a");
+  await follow(".chosen .chip");
   seen.chips = textsOf(".row .chip");
   seen.advice = textsOf("#panel .advice a");
   await follow("[data-line='2'] .chip");
@@ -100,7 +109,7 @@ async function stateCoverage(seen) {
   seen.images = document.images.length;
 
   await follow("nav [data-view=files]");
-  seen.files = textsOf("td a");
+  seen.files = textsOf("td:first-child a");
   await follow("nav [data-view=outputs]");
   seen.statuses = cellTexts(3).flat();
   await follow("nav [data-view=tests]");
@@ -130,7 +139,7 @@ async function adviceCoverage(seen) {
   await follow(".matrix .badge");
   seen.panel = textsOf("#panel .pair > .badge");
   seen.tests = textsOf("#panel .tests li");
-  seen.gutter = findAll(".row").flatMap((row) => textsOf("a[title]", row).map((sign) => `${row.dataset.line} ${sign}`));
+  seen.gutter = findAll(".row").flatMap((row) => textsOf(".signs a", row).map((sign) => `${row.dataset.line} ${sign}`));
   seen.images = document.images.length;
 }
 
@@ -158,31 +167,30 @@ async function contracts(seen) {
   seen.images = document.images.length;
 }
 
-/** @param {Record<string, unknown>} seen */
-async function largeReport(seen) {
-  seen.testsParsedAtFirst = parsedTests !== undefined;
-  await follow("nav [data-view=tests]");
-  seen.testRows = findAll("tbody tr").length;
-  await follow("td a");
-  await follow("td a[href*='def=']");
-  seen.rowsAreDeferred = findAll(".row").length < 500;
-  while (findAll(".block:empty").length > 0) await new Promise((resolve) => setTimeout(resolve));
-  seen.rowsAtLast = findAll(".row").length;
-  const { top, bottom } = findAll(".chosen")[0].getBoundingClientRect();
-  seen.chosenIsInSight = top > 0 && bottom < window.innerHeight && window.scrollY > 0;
-  const [first] = findAll("#panel .pair");
-  seen.testsOfFirstUse = findAll(".tests li", first).length;
-  seen.more = textsOf(".more", first)[0];
+/** The title, and all that is shown with its attributes. */
+function shownMarkup() {
+  return document.title + findAll("header, main").map((node) => node.outerHTML).join("");
+}
+
+/** Follows links from the overview, and gives the first address of each form. */
+async function crawl() {
+  const found = new Map([["overview", "#view=overview"]]);
+  for (const address of found.values()) {
+    await navigate(() => (location.hash = location.hash === address ? `${address}&again` : address));
+    for (const link of findAll("a[href*='view=']")) {
+      const target = link.getAttribute("href") ?? "";
+      const route = new URLSearchParams(target.slice(1));
+      const form = [route.get("view"), ...[...route.keys()].slice(1)].join();
+      if (!found.has(form)) found.set(form, target);
+    }
+  }
+  return [...found.values()];
 }
 
 /** @param {(seen: Record<string, unknown>) => Promise<void>} scenario */
 async function drive(scenario) {
-  /** @type {string[]} */
-  const errors = [];
-  const seen = { errors };
-  window.addEventListener("error", (event) => errors.push(event.message));
-  await scenario(seen).catch((error) => errors.push(String(error)));
-  const result = document.createElement("output");
-  result.textContent = JSON.stringify(seen).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
-  document.documentElement.replaceChildren(result);
+  /** @type {Record<string, unknown>} */
+  const seen = {};
+  await scenario(seen);
+  return seen;
 }

@@ -9,7 +9,7 @@ use pickglass_report::wire::{
 use pickglass_report::{Draft, Id, Report, console, dot, html};
 use serde_json::json;
 
-use crate::page::drive;
+use crate::reader::drive;
 use crate::sample::{self, MARKUP, TANK, place};
 
 fn id(name: &str) -> Id {
@@ -50,7 +50,7 @@ fn join_point(name: &str, group: &str, verdict: Verdict, ordered: bool) -> Share
     }
 }
 
-fn ignoring(names: &[&str]) -> Report {
+pub fn ignoring(names: &[&str]) -> Report {
     let step = |from, to, advice, path: usize| Transition {
         from,
         to,

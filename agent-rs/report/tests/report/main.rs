@@ -3,10 +3,16 @@
 mod advice;
 mod console;
 mod contracts;
+mod everything;
+mod findings;
 mod interference;
 mod json;
+mod large;
+mod navigation;
 mod orders;
 mod page;
+mod reader;
 mod sample;
+mod size;
 mod state;
 mod state_console;

@@ -1,15 +1,12 @@
 //! report.html. In full mode it is also driven in headless Chromium.
 
-use std::collections::BTreeMap;
-use std::process::Command;
+use pickglass_record::{Outcome, Strain};
+use pickglass_report::{StateFindings, html};
+use serde_json::json;
 
-use pickglass_record::{Outcome, PointId, Strain};
-use pickglass_report::wire::{Kind, Line};
-use pickglass_report::{Draft, Pair, SourceTexts, StateFindings, html};
-use serde_json::{Value, json};
-
-use crate::orders;
-use crate::sample::{self, MARKUP, TANK, place};
+use crate::reader::{Reader, drive};
+use crate::sample::{self, MARKUP, TANK};
+use crate::{everything, orders};
 
 fn sample_page() -> String {
     html::page(&sample::report(), MARKUP, &sample::sources())
@@ -27,139 +24,16 @@ fn state_page() -> String {
     html::page(&report, "shop", &orders::sources())
 }
 
-/// 50,000 tests, 400 files of 500 lines, and 8,000 pairs, half of them covered by 250 tests each.
-fn large_page() -> String {
-    let test = |number: u32| {
-        let first = number / 250 * 20;
-        let hits: Vec<_> = (first..first + 20).collect();
-        sample::test(
-            &format!(
-                "org.acme.Part{}Test.handlesInput[{number:05}]",
-                number / 250
-            ),
-            Outcome::Passed,
-            &hits,
-        )
-    };
-    let mut draft = Draft::new(
-        "large",
-        &sample::run_of(4000, (0..50_000).map(test).collect()),
-    );
-    let files: Vec<_> = (0..400)
-        .map(|number| format!("src/org/acme/Part{number}.java"))
-        .collect();
-    let names: Vec<_> = (0..8000)
-        .map(|number| {
-            (
-                number.to_string(),
-                format!("org.acme.Part{}.size", number / 20),
-            )
-        })
-        .collect();
-    let points: Vec<_> = (0..4000).map(PointId).collect();
-    draft.set_dataflow(
-        names
-            .iter()
-            .enumerate()
-            .map(|(number, (key, variable))| Pair {
-                key,
-                variable,
-                kind: Kind::Class,
-                def: place(&files[number / 20], 400 + number as u32 % 4),
-                used: place(&files[number / 20], 1 + number as u32 % 20),
-                predicted: true,
-                points: points.get(number..=number).unwrap_or_default(),
-            }),
-    );
-    let line = |line| Line {
-        line,
-        ran: true,
-        branches_taken: 0,
-        branches_missed: 0,
-    };
-    draft.set_lines(
-        files
-            .iter()
-            .map(|file| (file.as_str(), file.clone(), (1..=500).map(line).collect())),
-    );
-    let text = "    this.size = size + 1; // grows\n".repeat(500);
-    let sources: SourceTexts<'_> = files
-        .iter()
-        .map(|file| (file.as_str(), text.as_str()))
-        .collect();
-    html::page(&draft.finish(400, &BTreeMap::new()).0, "large", &sources)
-}
-
-/// Opens the page with one scenario of driver.js, and returns what the scenario saw.
-pub fn drive(page: &str, scenario: &str) -> Value {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("report.html");
-    let driver = include_str!("driver.js");
-    std::fs::write(
-        &file,
-        format!("{page}<script>{driver}\ndrive({scenario});</script>"),
-    )
-    .unwrap();
-    let browser = ["chromium", "chromium-browser", "google-chrome"]
-        .into_iter()
-        .find(|name| {
-            Command::new(name)
-                .arg("--version")
-                .output()
-                .is_ok_and(|output| output.status.success())
-        })
-        .expect("the full tests need Chromium on the PATH");
-    let mut command = Command::new(browser);
-    command.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    command.args([
-        "--window-size=1400,900",
-        "--virtual-time-budget=10000",
-        "--dump-dom",
-    ]);
-    // Chromium refuses to start its sandbox as root.
-    if Command::new("id")
-        .arg("-u")
-        .output()
-        .is_ok_and(|output| output.stdout == b"0\n")
-    {
-        command.arg("--no-sandbox");
-    }
-    let output = command
-        .arg(format!(
-            "--user-data-dir={}",
-            folder.path().join("profile").display()
-        ))
-        .arg(&file)
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let seen = dom
-        .split_once("<output>")
-        .and_then(|(_, rest)| rest.split_once("</output>"));
-    let (seen, _) = seen.unwrap_or_else(|| {
-        panic!(
-            "the scenario did not end: {}",
-            String::from_utf8_lossy(&output.stderr)
-        )
-    });
-    serde_json::from_str(seen).unwrap()
-}
-
 #[test]
 fn users_text_cannot_end_a_script_and_the_page_fetches_nothing() {
     let page = sample_page();
-    // The overview, the tests, two files, and the code.
+    // The overview, the code, nine lists and two files.
     assert_eq!(
         (
             page.matches("<script").count(),
             page.matches("</script").count()
         ),
-        (5, 5)
+        (13, 13)
     );
     for foreign in ["<img", "<!--", "http:", "https:", "@import", "url("] {
         assert!(!page.contains(foreign), "{foreign}");
@@ -189,7 +63,7 @@ fn choosing_a_def_shows_its_uses_and_their_tests() {
         "afterEscape": [],
         "afterNext": "6",
         "found": ["farm.Tank.valve"],
-        "tabs": ["Classes", "Variables", "Files", "Tests", "Unmeasured", "Ignored"],
+        "tabs": ["Findings", "Code", "Tests", "Classes", "Variables", "Files", "Unmeasured", "Ignored"],
         "images": 0,
     });
     assert_eq!(drive(&sample_page(), "mainInteraction"), expected);
@@ -198,8 +72,8 @@ fn choosing_a_def_shows_its_uses_and_their_tests() {
 #[test]
 fn users_text_cannot_end_a_block_of_state_coverage() {
     let page = state_page();
-    // The overview, the tests, their results, the checks, two files, and the code.
-    assert_eq!(page.matches("</script").count(), 7);
+    // As above, and the tests' own results.
+    assert_eq!(page.matches("</script").count(), 14);
     assert!(!page.contains("<img") && !page.contains("<!--"));
 }
 
@@ -212,9 +86,13 @@ fn choosing_an_output_shows_its_assertions_or_the_test_to_add_one_to() {
     let expected = json!({
         "errors": [],
         "scores": ["83.3%", "83.3%"],
-        "notices": 3,
+        "notices": 2,
+        "facts": ["5 tests", "1 failed", "1 skipped", "1 test checks no output", "1 of 10 methods unmeasured"],
         "testsParsedAtFirst": false,
-        "first": [["shop.Order.discount", "Order.java:5this.discount = rate;", "2", coupon]],
+        "first": [
+            "No test checks this value of Order.discount", "Unchecked output", "Order.java:5", "written in 2 tests, asserted in none",
+            "this.discount = rate;", "Assert on Order.discount in OrderTest.appliesCoupon",
+        ],
         "chips": [
             "✓ checked limit", "✓ checked new", "✓ checked total", "✗ unchecked discount", "✓ checked return",
             "≈ checked return", "○ unexecuted open (ignored)", "? unmeasured return",
@@ -251,12 +129,45 @@ fn choosing_an_output_shows_its_assertions_or_the_test_to_add_one_to() {
 }
 
 #[test]
-fn a_large_report_is_compact_and_shown_a_little_at_a_time() {
-    let page = large_page();
-    // Sources take 7.2 MB and test names 3 MB. A million test ids alone would take 19 MB.
-    assert!(page.len() < 15_000_000, "{} bytes", page.len());
-    if pickglass_testkit::full() {
-        let expected = json!({ "errors": [], "testsParsedAtFirst": false, "testRows": 200, "rowsAreDeferred": true, "rowsAtLast": 500, "chosenIsInSight": true, "testsOfFirstUse": 5, "more": "Show more (245 left)" });
-        assert_eq!(drive(&page, "largeReport"), expected);
+fn control_characters_and_markup_are_spelt_out_in_every_view() {
+    let text = format!("\u{1b}[31m\u{202e}\u{2066}\0{MARKUP}");
+    let source = format!("class Tank {{ // {text}\n").repeat(400);
+    let mut sources = everything::sources();
+    sources.insert(TANK, &source);
+    let page = html::page(&everything::with_text(&text), &text, &sources);
+    assert!(!page.contains("<img") && !page.contains("<!--"));
+    assert!(page.contains(r#"type="application/zlib" id="data-file-"#));
+    if !pickglass_testkit::full() {
+        return;
     }
+    let spelt = format!(r"\u{{1b}}[31m\u{{202e}}\u{{2066}}\u{{0}}{MARKUP}");
+    let mut reader = Reader::of(&page);
+    assert_eq!(reader.texts("h1, #module"), [spelt.as_str(); 2]);
+    for address in reader.one_address_of_each_view() {
+        reader.go(&address);
+        let seen =
+            reader.ask("[/[\\0\\x1b\\u202e\\u2066]/.test(shownMarkup()), document.images.length]");
+        assert_eq!(seen, json!([false, 0]), "{address}");
+    }
+    reader.go(&format!("#view=source&file={TANK}"));
+    assert_eq!(
+        reader.texts("[data-line='1'] code"),
+        [format!("class Tank {{ // {spelt}")]
+    );
+    reader.finish();
+}
+
+#[test]
+fn a_page_that_was_cut_short_says_so() {
+    if !pickglass_testkit::full() {
+        return;
+    }
+    let page = sample_page();
+    let mut reader = Reader::of(&page[..page.find(r#"id="data-pairs""#).unwrap() + 30]);
+    assert_eq!(reader.texts(".score strong").len(), 3);
+    reader.go("#view=variables");
+    assert_eq!(
+        reader.texts("[role=alert] h1"),
+        ["This view cannot be shown"]
+    );
 }

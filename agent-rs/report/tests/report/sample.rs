@@ -6,7 +6,7 @@ use pickglass_record::{
     ClassId, Container, ContainerKind, Definition, Ending, Jvm, Outcome, Point, PointId, Run, Site,
     Test,
 };
-use pickglass_report::wire::{Kind, Line, Place};
+use pickglass_report::wire::{Kind, Line, Place, Since};
 use pickglass_report::{Draft, Gap, Id, Pair, Report, SourceTexts};
 
 pub const TANK: &str = "src/farm/Tank.java";
@@ -175,4 +175,17 @@ pub fn report() -> Report {
 
 pub fn pair_id(key: &str) -> Id {
     Id::of("association", &[key])
+}
+
+/// The report as it would be with `since`, if these lines of one file had changed.
+pub fn changed(mut report: Report, file: &str, lines: [u32; 2]) -> Report {
+    let mut since = Since {
+        reference: "origin/main".to_owned(),
+        commit: "0123456789".repeat(4),
+        files: BTreeMap::from([(file.to_owned(), vec![lines])]),
+        ..Since::default()
+    };
+    since.count(&report);
+    report.since = Some(since);
+    report
 }

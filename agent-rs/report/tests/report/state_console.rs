@@ -30,7 +30,7 @@ Pickglass: shop, 5 tests (1 skipped)
     of executed        5/6   83.3%
   unmeasured methods  1/10   10.0%  the report gives the reasons
 
-warning: no test checks this value
+warning: no test checks this value of `Order.discount`
  --> src/shop/Order.java:5:5
   |
 5 |     this.discount = rate;
@@ -38,6 +38,14 @@ warning: no test checks this value
   |
   = help: assert on `Order.discount` in OrderTest.appliesCoupon
   = help: if none should, add to pickglass.toml an [[ignore]] with id = \"{id}\" and a reason
+
+note: no test runs line 9 of Order.java
+ --> src/shop/Order.java:9:3
+  |
+9 |   void cancel() {{ open = false; }}
+  |   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ never runs
+  |
+  = help: add a test that reaches Order.java:9
 
 warning: 1 test checks no output
  |
@@ -84,10 +92,12 @@ fn outputs_near_many_tests_come_first_spread_over_files() {
             "`Order.often` in OrderTest.appliesCoupon",
             "the result of `Order.elsewhere` in OrderTest.appliesCoupon",
             "`Order.seldom` in OrderTest.appliesCoupon",
+            "`Order.deep` in OrderTest.appliesCoupon",
+            "the new `Order` in OrderTest.appliesCoupon",
         ]
     );
     assert!(
-        text.ends_with("3 more unchecked outputs are in the report: report.html\n"),
+        text.ends_with("1 more finding is in the report: report.html\n"),
         "{text}"
     );
     assert_eq!(
