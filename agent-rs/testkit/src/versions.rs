@@ -5,6 +5,9 @@
 /// The Java releases that the full test run covers.
 pub const JAVA_RELEASES: [u32; 2] = [17, 25];
 
+/// From npm.
+pub const AXE_CORE: &str = "4.10.3";
+
 pub const ASPECTJ: &str = "1.9.27";
 pub const ASPECTJ_RUNTIME: &str = "org.aspectj:aspectjrt:1.9.27";
 pub const ASPECTJ_TOOLS: &str = "org.aspectj:aspectjtools:1.9.27";
@@ -28,8 +31,6 @@ pub const EXPORT_READERS: [&str; 6] = [
 ];
 /// From npm.
 pub const MUTATION_REPORT_SCHEMA: &str = "mutation-testing-report-schema@3.9.0";
-/// From conda-forge.
-pub const ACTIONLINT: &str = "1.7.12";
 
 pub const PIT: [&str; 2] = [
     "org.pitest:pitest-command-line:1.30.2",
