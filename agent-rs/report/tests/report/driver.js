@@ -22,6 +22,11 @@ async function settled() {
   while (waiting > 0);
 }
 
+/** Waits until a source file has all its rows. */
+async function allRows() {
+  while (findAll(".block:empty").length > 0) await settled();
+}
+
 /** @param {() => unknown} action Changes the address. */
 async function navigate(action) {
   const changed = new Promise((resolve) => window.addEventListener("hashchange", resolve, { once: true }));

@@ -146,6 +146,7 @@ fn a_reader_goes_by_module_package_class_and_line_and_every_filter_has_an_addres
         assert_eq!(reader.texts("h1"), [heading]);
     }
     assert_eq!(reader.texts(".trail a"), ["Code", "libs/web", "web"]);
+    reader.ask("allRows()");
     assert_eq!(reader.texts(".row .found a").len(), own.len());
 
     reader.go("#view=findings");

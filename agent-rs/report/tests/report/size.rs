@@ -49,7 +49,7 @@ fn each_view_reads_only_its_own_blocks_and_shows_a_little_at_a_time() {
            const first = new Promise((resolve) => new MutationObserver(() => resolve(findAll('.row').length)).observe(byId('view'), {{ childList: true }}));
            location.hash = '#view=source&file={file}&line=400';
            const isDeferred = (await first) < 250;
-           while (findAll('.block:empty').length > 0) await settled();
+           await allRows();
            return [isDeferred, findAll('.row').length, scrollY > 0];
          }})()"
     );
@@ -60,7 +60,10 @@ fn each_view_reads_only_its_own_blocks_and_shows_a_little_at_a_time() {
     assert_eq!(reader.texts(".more"), ["Show more (67,150 left)"]);
     reader.ask("findAll('.more')[0].click()");
     assert_eq!(reader.texts("tbody tr").len(), 250);
-    reader.follow("td a");
+    let pairs = &report.dataflow.as_ref().unwrap().associations;
+    let covering = pairs.iter().find_map(|it| it.tests.first()).unwrap();
+    let test = report.tests.iter().find(|it| it.id == *covering).unwrap();
+    reader.go(&format!("#view=test&name={}", test.name));
     assert_eq!(
         reader.ask(&format!(
             "{blocks}.filter((name) => name.startsWith('results'))"

@@ -4,6 +4,7 @@ mod contracts;
 mod interference;
 mod measure;
 mod mutation;
+mod page;
 mod runs;
 mod table;
 
@@ -37,7 +38,7 @@ fn suite_names() -> Vec<&'static str> {
     published
         .chain([kernel::NAME])
         .chain(mutation::SUITES)
-        .chain([interference::SUITE, contracts::SUITE])
+        .chain([interference::SUITE, contracts::SUITE, page::SUITE])
         .collect()
 }
 
@@ -58,6 +59,10 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
         }
         if name == contracts::SUITE {
             show(name, contracts::bench(options.rounds.get())?);
+            continue;
+        }
+        if name == page::SUITE {
+            show(name, page::bench(workspace, options.rounds.get())?);
             continue;
         }
         if mutation::SUITES.contains(&name) {
