@@ -7,8 +7,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use pickglass_report::Id;
 
 use crate::{
-    Analysis, Message, Project, Settings, check, contracts, interference, matches, mutation,
-    reporting, terminal,
+    Analysis, Message, Project, Settings, aggregate, check, contracts, interference, matches,
+    mutation, overlap, reporting, shelf, stamp, terminal,
 };
 
 /// The process's exit code.
@@ -171,11 +171,17 @@ fn grammar() -> Command {
         .subcommand(of_mutant("unmark", "Take that mark away"))
         .subcommand(
             Command::new("merge")
-                .about("Join the reports of mutation shards")
+                .about("Report on several modules as one, or join the reports of mutation shards")
                 .arg(&since)
-                .arg(files("REPORT", "Each shard's report.json").required(true).num_args(1..))
+                .arg(files("FILE", "Each module's project.toml, or each shard's report.json").required(true).num_args(1..))
                 .arg(path("output", "pickglass", "The folder for the joined reports").long("output"))
-                .arg(path("root", ".", "The build's top folder, which has the sources").long("root")),
+                .arg(files("root", "The build's top folder [default: that of the modules, or else .]").long("root")),
+        )
+        .subcommand(
+            Command::new("stamp")
+                .about("Print a digest of all that a command's result depends on")
+                .arg(Arg::new("COMMAND").required(true).value_parser(stamp::COMMANDS))
+                .arg(project.clone()),
         )
         .subcommand(
             Command::new("interference")
@@ -220,15 +226,18 @@ fn run(
         return interference::check_files(&request, properties);
     }
     if command == "merge" {
+        let (files, root) = (paths("FILE"), options.get_one::<PathBuf>("root"));
+        if (files.iter()).any(|it| {
+            it.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+        }) {
+            return aggregate::merge(&files, root, path("output"), properties, own_jar);
+        }
         let project = Project {
             output: crate::paths::absolute(path("output"))?,
-            ..Project::here(path("root"))?
+            ..Project::here(root.map_or(Path::new("."), PathBuf::as_path))?
         };
-        return mutation::merge(
-            &paths("REPORT"),
-            &project,
-            &Settings::load(&project, properties)?,
-        );
+        return mutation::merge(&files, &project, &Settings::load(&project, properties)?);
     }
     let flags = MUTATE_FLAGS
         .iter()
@@ -246,7 +255,25 @@ fn run(
         return Err(Message::error(format!("there is no file {}", file.display()))
             .with_help("give the path of project.toml; the plugins write it to target/pickglass or build/pickglass"));
     }
-    let project = Project::load(file)?;
+    let mut project = Project::load(file)?;
+    project.override_in_modules(properties);
+    if command == "stamp" {
+        let of = options
+            .get_one::<String>("COMMAND")
+            .expect("it is required");
+        terminal::show(&format!(
+            "{}\n",
+            stamp::stamp(of, &project, properties, own_jar)
+        ));
+        return Ok(Exit::Done);
+    }
+    if project.is_aggregate() && !stamp::COMMANDS.contains(&command) {
+        return Err(Message::error(format!(
+            "`{command}` works on one module, and {} is an aggregate",
+            file.display()
+        ))
+        .with_help("give one of the files that it lists under `modules`"));
+    }
     let settings = Settings::load(&project, properties);
     if settings.as_ref().is_ok_and(|settings| settings.skip) {
         if command != "prepare" {
@@ -256,11 +283,11 @@ fn run(
         }
         return Ok(Exit::Done);
     }
-    // Whatever goes wrong from here on, an earlier run's report must not pass for this one's.
-    if matches!(command, "prepare" | "report") {
-        reporting::remove_reports(&project)?;
-    }
-    let settings = settings?;
+    // An earlier run's report must not pass for this one's.
+    let settings = settings.map_err(|error| match command {
+        "prepare" | "report" => shelf::retire_for(error, &project.output),
+        _ => error,
+    })?;
     match command {
         "prepare" => prepare(&project, &settings, own_jar, options.get_flag("uncompiled")),
         "report" => reporting::report(&project, &settings, own_jar),
@@ -283,9 +310,8 @@ fn prepare(
     own_jar: &Path,
     is_uncompiled: bool,
 ) -> Result<Exit, Message> {
-    for folder in &project.records {
-        pickglass_record::discard(folder).map_err(|error| Message::error(error.to_string()))?;
-    }
+    shelf::retire(&project.output)?;
+    overlap::discard_records(project)?;
     let checked = match settings.runs(Analysis::Contracts) {
         true => contracts::prepare(project, settings, own_jar, is_uncompiled),
         false => Ok(()),

@@ -6,22 +6,27 @@
 //! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
 
 pub mod agent;
+mod aggregate;
 mod changes;
 mod check;
 mod command_line;
 mod contracts;
 mod document;
 mod empty_run;
+mod files;
 mod interference;
 mod matches;
 mod measurement;
 mod mutation;
+mod overlap;
 mod paths;
 pub mod project;
 mod reporting;
 pub mod scope;
 pub mod settings;
+mod shelf;
 mod sources;
+mod stamp;
 mod terminal;
 mod weaving;
 

@@ -51,12 +51,9 @@ impl<'a> Sources<'a> {
     pub(crate) fn add(&self, path: &str) {
         let mut known = self.by_name.lock().unwrap_or_else(PoisonError::into_inner);
         // A report may come from elsewhere, and must not lead us to any other kind of file.
-        let is_source = [".java", ".aj", ".kt", ".groovy", ".scala"]
-            .iter()
-            .any(|it| path.ends_with(it));
         let read = || {
             self.read(&paths::clean(&self.project.root.join(path)))
-                .filter(|_| is_source)
+                .filter(|_| is_source(path))
                 .map(Arc::new)
         };
         // No name of a class file's starts with a slash.
@@ -157,15 +154,20 @@ impl<'a> Sources<'a> {
         let bytes = std::fs::read(path).ok()?;
         Some(Source {
             path: paths::relative(&self.project.root, path),
-            text: decode(self.project, &bytes),
+            text: decode(self.project, path, &bytes),
         })
     }
 }
 
+pub(crate) fn is_source(name: &str) -> bool {
+    [".java", ".aj", ".kt", ".groovy", ".scala"]
+        .iter()
+        .any(|it| name.ends_with(it))
+}
+
 /// A source's text, in the build's encoding unless a byte order mark names another.
-pub(crate) fn decode(project: &Project, bytes: &[u8]) -> String {
-    let encoding = project.encoding.clone().unwrap_or(encoding_rs::UTF_8);
-    unify_line_ends(&encoding.decode(bytes).0)
+pub(crate) fn decode(project: &Project, path: &Path, bytes: &[u8]) -> String {
+    unify_line_ends(&project.encoding_of(path).decode(bytes).0)
 }
 
 /// JLS 3.4: CR, LF and CR LF each end one line.

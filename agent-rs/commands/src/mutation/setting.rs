@@ -13,6 +13,7 @@ use super::classes::{self, Compiled};
 use super::workshop;
 use crate::measurement::stale;
 use crate::settings::MutationSettings;
+use crate::stamp::contents;
 use crate::{Message, Project, Scope, Settings, empty_run, paths, terminal};
 
 /// It comes with the agent, so Gradle names it only if the tests were not up to date.
@@ -122,7 +123,7 @@ impl<'a> Setting<'a> {
             &build.ajc_options,
             &chosen.ajc_options,
             chosen.weave_tests,
-            contents(&build.aspectj_tools, false),
+            contents(&build.aspectj_tools, |_| true),
         );
         let surroundings = digest(&(
             (
@@ -135,7 +136,12 @@ impl<'a> Setting<'a> {
             launch
                 .class_path
                 .iter()
-                .map(|it| contents(std::slice::from_ref(it), project.is_own(it)))
+                .map(|entry| {
+                    let is_own = project.is_own(entry);
+                    contents(std::slice::from_ref(entry), |it| {
+                        !(is_own && it.ends_with(".class"))
+                    })
+                })
                 .collect::<Vec<_>>(),
         ));
         let _lock = lock(&folder(project))?;
@@ -205,25 +211,6 @@ impl Project {
 
 pub(super) fn folder(project: &Project) -> PathBuf {
     project.output.join("mutation")
-}
-
-/// A digest of each file in these jars and folders. One that cannot be read counts as empty.
-fn contents(entries: &[PathBuf], without_classes: bool) -> Vec<(String, u64)> {
-    let mut found = Vec::new();
-    for entry in entries {
-        for file in walkdir::WalkDir::new(entry)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-        {
-            let name = paths::relative(entry, file.path());
-            if file.file_type().is_file() && !(without_classes && name.ends_with(".class")) {
-                found.push((name, digest(&fs::read(file.path()).unwrap_or_default())));
-            }
-        }
-    }
-    found
 }
 
 fn lock(folder: &Path) -> Result<File, Message> {

@@ -12,6 +12,7 @@ const TOP_KEYS: &[&str] = &[
     "include",
     "exclude",
     "skip",
+    "siblings",
     "since",
     "check",
     "state",
@@ -57,6 +58,7 @@ impl Settings {
                 "exclude" => self.exclude = filters(entry, inherited)?,
                 "skip" => self.skip = entry.boolean()?,
                 "since" => self.since = reference(entry)?,
+                "siblings" => self.spares_siblings = !entry.boolean()?,
                 "check" => self.apply_check(entry)?,
                 "state" => self.state.apply(entry, inherited)?,
                 "interference" => self.apply_interference(entry)?,
@@ -120,13 +122,17 @@ impl Settings {
                 self.max_unmeasured = Some(limit(entry)?);
                 continue;
             }
+            if entry.key == "aggregate" {
+                self.checks_aggregate = entry.boolean()?;
+                continue;
+            }
             let Some((analysis, names)) =
                 SCORES.iter().find(|(analysis, _)| *analysis == entry.key)
             else {
                 let valid: Vec<_> = SCORES
                     .iter()
                     .map(|(analysis, _)| *analysis)
-                    .chain(["max-unmeasured"])
+                    .chain(["max-unmeasured", "aggregate"])
                     .collect();
                 return Err(unknown_in_table(entry, &valid));
             };

@@ -98,6 +98,10 @@ pub struct Settings {
     pub(crate) interference: pickglass_interference::Options,
     /// `contracts.fail` is off.
     pub(crate) tolerates_violations: bool,
+    /// `siblings` is off.
+    pub(crate) spares_siblings: bool,
+    /// The thresholds hold for the aggregate, and not for each module.
+    pub(crate) checks_aggregate: bool,
     pub(crate) mutation: MutationSettings,
     pub(crate) include: Vec<Filter>,
     pub(crate) exclude: Vec<Filter>,
@@ -135,12 +139,9 @@ impl Settings {
         }
 
         let mut settings = Self::default();
-        for folder in folders(&project.root, &project.directory) {
-            let file = folder.join(FILE_NAME);
-            if file.exists() {
-                let table = Entry::read(&file, paths::relative(&project.root, &file))?;
-                settings.apply(&table, folder != project.directory)?;
-            }
+        for file in files(project) {
+            let table = Entry::read(&file, paths::relative(&project.root, &file))?;
+            settings.apply(&table, file.parent() != Some(&project.directory))?;
         }
         for (_, table) in &overrides {
             settings.apply(table, project.root != project.directory)?;
@@ -161,6 +162,14 @@ impl Settings {
     pub(crate) fn names_analyses(&self) -> bool {
         self.analyses.is_some()
     }
+}
+
+/// Each pickglass.toml that applies to a module, the overriding ones last.
+pub(crate) fn files(project: &Project) -> impl Iterator<Item = PathBuf> {
+    let folders = folders(&project.root, &project.directory).into_iter();
+    folders
+        .map(|it| it.join(FILE_NAME))
+        .filter(|it| it.exists())
 }
 
 /// From `root` down to `directory`. A module outside the root still inherits the root's file.

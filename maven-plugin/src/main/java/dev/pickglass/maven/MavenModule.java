@@ -22,6 +22,13 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     return !"pom".equals(project.getPackaging());
   }
 
+  String name() {
+    String name = project.getArtifactId();
+    long namesakes =
+        session.getAllProjects().stream().filter(it -> it.getArtifactId().equals(name)).count();
+    return namesakes > 1 ? project.getGroupId() + ":" + name : name;
+  }
+
   Path projectFile() {
     return output().resolve(ProjectFile.NAME);
   }
@@ -39,15 +46,20 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
   void mutate(ProjectFile keys) throws IOException, MojoFailureException {
     reportIfDue();
     describe(keys);
-    if (jar.follow("mutate", projectFile(), log::info) != 0) {
-      throw new MojoFailureException("Pickglass mutate failed; it says why above.");
+    follow("mutate", projectFile());
+  }
+
+  /** Runs a long command, and shows each line as it comes. */
+  void follow(String command, Path file) throws IOException, MojoFailureException {
+    if (jar.follow(command, file, log::info) != 0) {
+      throw new MojoFailureException("Pickglass " + command + " failed; it says why above.");
     }
   }
 
   /** Writes {@code project.toml}. */
   void describe(ProjectFile keys) throws IOException {
     Layout layout = new Layout(project);
-    keys.text("module", project.getArtifactId())
+    keys.text("module", name())
         .text("tool", "maven")
         .path("root", layout.root(session.getAllProjects()))
         .path("directory", project.getBasedir())
@@ -55,6 +67,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .paths("records", List.of(records().toFile()))
         .paths("classes", List.of(new File(project.getBuild().getOutputDirectory())))
         .paths("test-classes", List.of(new File(project.getBuild().getTestOutputDirectory())))
+        .paths("sibling-classes", layout.siblingClasses(session.getProjects()))
         .paths("sources", layout.sources())
         .paths("test-sources", layout.testSources())
         .paths("classpath", layout.testClassPath())
@@ -101,7 +114,11 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
 
   /** Runs a command of the jar and shows its output in one piece, which parallel builds keep. */
   void run(String command) throws IOException, MojoFailureException {
-    PickglassJar.Result result = jar.run(command, projectFile());
+    run(command, projectFile());
+  }
+
+  void run(String command, Path file) throws IOException, MojoFailureException {
+    PickglassJar.Result result = jar.run(command, file);
     if (!result.succeeded()) {
       throw new MojoFailureException(
           "Pickglass " + command.split(" ")[0] + " failed:\n" + result.output());
@@ -122,7 +139,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .anyMatch(result -> result.lastModified() >= start);
   }
 
-  private Path output() {
+  Path output() {
     return Path.of(project.getBuild().getDirectory(), "pickglass");
   }
 
@@ -131,7 +148,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
   }
 
   /** All properties, with the command line's over the POM's. */
-  private Map<String, String> properties() {
+  Map<String, String> properties() {
     Map<String, String> merged = new HashMap<>();
     for (Properties layer :
         List.of(
@@ -141,8 +158,8 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     return merged;
   }
 
-  /** Runs a command on the last test run, if there was one. */
-  void runOnTests(String command) throws IOException, MojoFailureException {
+  /** Runs a command on the last test run, and says whether there was one. */
+  boolean runOnTests(String command) throws IOException, MojoFailureException {
     boolean testsRan =
         switch (Stage.of(project)) {
           case UNPREPARED -> resumeEarlierRun();
@@ -153,5 +170,6 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
       reportIfDue();
       run(command);
     }
+    return testsRan;
   }
 }

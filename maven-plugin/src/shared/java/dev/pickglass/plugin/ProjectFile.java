@@ -18,6 +18,12 @@ public final class ProjectFile {
   /** Begins the name of every build property that overrides a setting. */
   public static final String PROPERTY_PREFIX = "pickglass.";
 
+  /** The folder of the aggregate, in that of the top module's reports. */
+  public static final String AGGREGATE = "aggregate";
+
+  /** A key that only {@code mutate} is given. */
+  public static final String RUNNER_CLASSPATH = "runner-classpath";
+
   /** Where aspects are kept by convention, below a module's folder. */
   public static final List<String> ASPECT_ROOTS = List.of("src/main/aspect", "src/main/aspectj");
 
@@ -87,6 +93,16 @@ public final class ProjectFile {
     int table = text.indexOf(PROPERTIES_HEADER);
     String keys = table < 0 ? text : text.substring(0, table);
     Files.writeString(file, keys + propertiesTable(buildProperties));
+  }
+
+  /** The command that reports on these modules as one: {@code mutate} if it has run on them. */
+  public static String aggregateCommand(Collection<File> modules) throws IOException {
+    for (File module : modules) {
+      if (Files.readString(module.toPath()).contains("\n" + RUNNER_CLASSPATH + " = ")) {
+        return "mutate";
+      }
+    }
+    return "report";
   }
 
   private static String propertiesTable(Map<String, String> buildProperties) {

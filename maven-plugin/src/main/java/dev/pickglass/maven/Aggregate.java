@@ -1,0 +1,151 @@
+package dev.pickglass.maven;
+
+import dev.pickglass.plugin.ProjectFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.maven.execution.BuildSuccess;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.project.MavenProject;
+
+/**
+ * All the modules of a build as one.
+ *
+ * @param top the module in which the build was started
+ */
+record Aggregate(MavenModule top) {
+  static Aggregate around(MavenModule any) {
+    MavenProject top =
+        any.session().getAllProjects().stream()
+            .filter(MavenProject::isExecutionRoot)
+            .findFirst()
+            .orElse(any.session().getTopLevelProject());
+    return new Aggregate(new MavenModule(any.session(), top, any.jar(), any.log()));
+  }
+
+  /** What the goal does. */
+  void reportAndCheck() throws IOException, MojoFailureException {
+    Milestone.AGGREGATED.pass(top.project());
+    report(describe());
+    top.run("check", projectFile());
+  }
+
+  /** Does for the aggregate what the build did for its modules. Only a threshold can fail it. */
+  void conclude() {
+    MavenSession session = top.session();
+    List<MavenProject> modules = session.getProjects();
+    boolean isWanted =
+        modules.stream().filter(MavenModule::hasCode).count() > 1
+            || Milestone.AGGREGATE_WANTED.isPassed(session);
+    boolean reports = modules.stream().anyMatch(it -> Stage.of(it) == Stage.REPORTED);
+    // A part of the build cannot be held to the thresholds of the whole.
+    boolean checks =
+        Milestone.CHECKED.isPassed(session)
+            && modules.size() == session.getAllProjects().size()
+            && !session.getResult().hasExceptions();
+    if (!isWanted || !(reports || checks) || Milestone.AGGREGATED.isPassed(session)) {
+      return;
+    }
+    try {
+      top.log().info("");
+      List<File> files = describe();
+      if (reports) {
+        reportOrWarn(files);
+      }
+      if (checks) {
+        top.run("check", projectFile());
+      }
+    } catch (MojoFailureException failure) {
+      session.getResult().addException(failure);
+    } catch (IOException | RuntimeException cause) {
+      top.log().warn("Pickglass could not make the aggregate: " + cause);
+    }
+  }
+
+  private void reportOrWarn(List<File> modules) throws IOException, MojoFailureException {
+    try {
+      report(modules);
+    } catch (MojoFailureException failure) {
+      if (ProjectFile.aggregateCommand(modules).equals("mutate")) {
+        throw failure;
+      }
+      top.log().warn(failure.getMessage());
+    }
+  }
+
+  private void report(List<File> modules) throws IOException, MojoFailureException {
+    top.follow(ProjectFile.aggregateCommand(modules), projectFile());
+  }
+
+  private Path projectFile() {
+    return top.output().resolve(ProjectFile.AGGREGATE).resolve(ProjectFile.NAME);
+  }
+
+  /** Writes its {@code project.toml}, and gives those of its modules. */
+  private List<File> describe() throws IOException {
+    MavenSession session = top.session();
+    List<File> files = new ArrayList<>();
+    List<String> absent = new ArrayList<>();
+    for (MavenProject project : session.getAllProjects()) {
+      MavenModule module = new MavenModule(session, project, top.jar(), top.log());
+      if (!MavenModule.hasCode(project) || isLeftOut(module)) {
+        continue;
+      }
+      if (admit(module)) {
+        files.add(module.projectFile().toFile());
+      } else {
+        absent.add(module.name());
+      }
+    }
+    if (files.isEmpty()) {
+      throw new IOException("no module's tests have run with the agent; run `mvn test` first");
+    }
+    new ProjectFile()
+        .text("module", top.name())
+        .text("tool", "maven")
+        .path("root", new Layout(top.project()).root(session.getAllProjects()))
+        .path("directory", top.project().getBasedir())
+        .path("output", projectFile().getParent().toFile())
+        .paths("modules", files)
+        .texts("absent-modules", absent)
+        .write(projectFile(), top.properties());
+    return files;
+  }
+
+  /** Whether the user has kept Pickglass out of a module. */
+  private boolean isLeftOut(MavenModule module) {
+    MavenSession session = top.session();
+    return module.isSet("pickglass.skip")
+        || Milestone.PREPARED.isPassed(session)
+            && Stage.of(module.project()) == Stage.UNPREPARED
+            && session.getResult().getBuildSummary(module.project()) instanceof BuildSuccess;
+  }
+
+  /** Brings a module's {@code project.toml} up to date, unless it has tests that were not measured. */
+  private boolean admit(MavenModule module) throws IOException {
+    MavenProject project = module.project();
+    boolean isUntested = !new Layout(project).hasTests();
+    if (!Milestone.PREPARED.isPassed(top.session())) {
+      boolean isKnown = Files.exists(module.projectFile()) && (isUntested || module.hasRecords());
+      if (isKnown) {
+        ProjectFile.replaceProperties(module.projectFile(), module.properties());
+      }
+      return isKnown;
+    }
+    return switch (Stage.of(project)) {
+      case UNPREPARED, AGENT_KEPT_OUT -> false;
+      case MEASURED, REPORTED -> module.hasRecords();
+      case AWAITING_TESTS -> {
+        boolean foundNone = TestWatcher.surefireKeys(project).isPresent();
+        if (isUntested && !foundNone) {
+          module.describe(new ProjectFile());
+        }
+        yield isUntested || foundNone;
+      }
+    };
+  }
+}
