@@ -20,7 +20,9 @@ pub use contracts::{ContractFile, Observation, Spot, SpotKind, Traced, Violation
 pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, MemberName, WovenSite};
 pub use error::Error;
 pub use folder::{discard, discard_reported, mark_reported, read};
+pub use merge::merge;
 pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
+pub use reader::parse;
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,
     Strain, Test, Unmeasured, Weaver,

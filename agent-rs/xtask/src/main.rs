@@ -5,6 +5,7 @@
 mod bench;
 mod dist;
 mod freshness;
+mod fuzz;
 mod install;
 mod jar;
 mod lint;
@@ -34,6 +35,8 @@ enum Task {
     Lint(lint::Options),
     /// Measure the agent's cost on real test suites, beside JaCoCo's
     Bench(bench::Options),
+    /// Give arbitrary input to the parsers, with cargo-fuzz
+    Fuzz(fuzz::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -47,5 +50,6 @@ fn main() -> anyhow::Result<()> {
         Task::Test(options) => test::test(&workspace, &options),
         Task::Lint(options) => lint::lint(&workspace, &options),
         Task::Bench(options) => bench::bench(&workspace, &options),
+        Task::Fuzz(options) => fuzz::fuzz(&workspace, &options),
     }
 }

@@ -19,7 +19,7 @@ const PRODUCT: [&[&str]; 7] = [
     ],
     &["report", "workers"],
     &["commands"],
-    &["bridge"],
+    &["bridge", "fuzz"],
 ];
 
 /// The same holds among these, which judge the product and so must not be built from it.
@@ -52,8 +52,8 @@ pub fn check() -> Result<()> {
 fn allowed(name: &str, needed: &str, kind: DependencyKind) -> bool {
     let downward =
         |rows| matches!((row(rows, name), row(rows, needed)), (Some(from), Some(to)) if to < from);
-    let for_tests =
-        kind == DependencyKind::Development && (needed == "testkit" || name == "integration");
+    let is_test = kind == DependencyKind::Development || name == "fuzz";
+    let for_tests = is_test && (needed == "testkit" || name == "integration");
     downward(&PRODUCT) || downward(&TOOLING) || for_tests
 }
 

@@ -73,6 +73,7 @@ impl Check {
             Self::Clippy => run(workspace
                 .cargo()
                 .args(["clippy", "--workspace", "--all-targets", "--keep-going"])
+                .arg("--features=pickglass-fuzz/programs")
                 .args(["--", "--deny", "warnings"])),
         }
     }

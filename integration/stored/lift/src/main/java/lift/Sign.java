@@ -1,0 +1,8 @@
+package lift;
+
+/** The settings leave this class without taint. */
+class Sign {
+  static String of(int floor) {
+    return "étage " + floor;
+  }
+}
