@@ -6,6 +6,8 @@
 //! [`Scope::open`]. Their errors are [`Message`]s, which display as rustc's do.
 
 pub mod agent;
+mod aggregate;
+mod changes;
 mod check;
 mod command_line;
 mod contracts;
@@ -21,6 +23,7 @@ mod reporting;
 pub mod scope;
 pub mod settings;
 mod sources;
+mod stamp;
 mod terminal;
 mod weaving;
 

@@ -4,15 +4,18 @@
 //! A [`Draft`] gathers the analyses' results into a [`Report`]; [`console`] and [`html`] render that
 //! alone, so that they can show nothing which report.json lacks but the source text.
 
+mod changed;
 pub mod console;
 pub mod dot;
 mod draft;
 pub mod exports;
+mod findings;
 pub mod html;
 mod id;
 pub mod message;
 mod misses;
 mod mutants;
+mod names;
 mod scores;
 mod unchecked;
 pub mod wire;

@@ -3,9 +3,11 @@
 mod advice;
 mod contracts;
 mod dataflow;
+mod findings;
 mod interference;
 mod lines;
 mod mutation;
+mod since;
 mod state;
 
 use schemars::JsonSchema;
@@ -21,12 +23,14 @@ pub use contracts::{
     TracedMessage, Violation,
 };
 pub use dataflow::{Association, Class, Dataflow, DataflowScores, Kind, Status, Variable};
+pub use findings::{Finding, Items, Related, Rule, Severity};
 pub use interference::{
     AdviceClass, Case, Group, Interference, InterferenceScores, SharedAdvice, SharedJoinPoint,
     Transition, Verdict, Witness,
 };
 pub use lines::{Line, LineFile, LineScores, Lines};
 pub use mutation::{Mutant, MutantStatus, Mutation, MutationScores, Shard, Tally};
+pub use since::Since;
 pub use state::{
     Assertion, CHECKS_LISTED, Check, Output, OutputKind, OutputStatus, State, StateScores,
     TestResult,
@@ -40,7 +44,6 @@ pub const FORMAT: u32 = 1;
 /// What one run of a test suite covered. Later releases may add fields and sections.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(title = "Pickglass report.json")]
 pub struct Report {
     /// Changes only when an existing field changes its meaning.
     #[schemars(extend("const" = FORMAT))]
@@ -48,6 +51,9 @@ pub struct Report {
     pub summary: Summary,
     /// How many test JVMs left an incomplete record. The tests that they finished count.
     pub cut_short: u32,
+    /// The modules that an aggregate leaves out, since their tests did not run with the agent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent_modules: Vec<String>,
     pub tests: Vec<Test>,
     pub containers: Vec<Container>,
     pub unmeasured: Vec<Unmeasured>,
@@ -72,12 +78,30 @@ pub struct Report {
     /// Present if `mutate` has run on these classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutation: Option<Mutation>,
+    /// Present if `since` is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+}
+
+/// What one run of a test suite covered. Later releases may add fields and sections.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Pickglass report.json")]
+struct Document<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// What is worth doing, the most useful first. It follows from the rest, and is never read back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding>>,
 }
 
 impl Report {
     /// The bytes of report.json.
     pub fn to_json(&self) -> Vec<u8> {
-        let mut json = serde_json::to_vec(self).expect("every key is a string");
+        let document = Document {
+            report: self,
+            findings: Some(self.findings()),
+        };
+        let mut json = serde_json::to_vec(&document).expect("every key is a string");
         json.push(b'\n');
         json
     }
@@ -87,7 +111,7 @@ impl Report {
         let schema = SchemaSettings::draft2020_12()
             .for_serialize()
             .into_generator()
-            .into_root_schema_for::<Self>();
+            .into_root_schema_for::<Document<'_>>();
         format!("{:#}\n", schema.as_value())
     }
 

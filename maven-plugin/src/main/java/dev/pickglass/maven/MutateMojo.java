@@ -51,11 +51,7 @@ public final class MutateMojo extends PickglassMojo {
     }
     Optional<String> surefire = TestWatcher.surefireKeys(project());
     if (Stage.of(project()) == Stage.AWAITING_TESTS || surefire.isEmpty()) {
-      getLog()
-          .warn(
-              "Pickglass mutates nothing in "
-                  + project().getArtifactId()
-                  + ", since Surefire ran no tests there.");
+      getLog().warn("Pickglass runs no mutants in " + module.name() + ": Surefire ran no tests.");
       return;
     }
     Layout layout = new Layout(project());
@@ -65,7 +61,7 @@ public final class MutateMojo extends PickglassMojo {
     module.mutate(
         new ProjectFile()
             .with(surefire.get())
-            .paths("runner-classpath", resolve(module, companions.runner()))
+            .paths(ProjectFile.RUNNER_CLASSPATH, resolve(module, companions.runner()))
             .paths("aspectj-tools", resolve(module, companions.aspectjTools()))
             .texts("ajc-options", aspectj.options())
             .paths("aspect-path", aspectj.libraries()));

@@ -41,7 +41,8 @@ final class TestWatcher extends AbstractExecutionListener {
       watcher.prepare(isCompiled);
     }
     Stage.AWAITING_TESTS.enter(module.project());
-    BuildEvents.subscribe(module.session(), module.project(), watcher);
+    Milestone.PREPARED.pass(module.project());
+    BuildEvents.subscribe(module.project(), watcher);
   }
 
   /** The keys of {@code project.toml} that say how Surefire first ran in this build, if it has. */
