@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lexer::Word;
-use super::syntax::{Binding, Concern, File, Guard, Module};
+use super::limits::{MAX_DECLARATIONS, MAX_MODULES, MAX_PATTERNS, MAX_TERMS};
+use super::syntax::{Binding, Concern, File, Module};
 use super::{Problem, Rules};
 
 /// One superimposition of a module, with its arguments. A module that has none counts as one.
@@ -28,12 +29,9 @@ pub(super) struct Bindings<'a> {
     pub advice: Vec<Advice<'a>>,
     /// The name of each condition, by its meaning.
     names: BTreeMap<String, String>,
+    /// The values of `names`.
+    taken: BTreeSet<String>,
 }
-
-/// How many modules and superimpositions there may be, since every pair may be checked.
-const MAX_MODULES: usize = 200;
-/// For one module.
-const MAX_PATTERNS: usize = 1_000;
 
 /// A module with its file and its concern.
 type Declared<'a> = (usize, &'a Concern, &'a Module);
@@ -50,9 +48,12 @@ impl<'a> Bindings<'a> {
             .flat_map(|(file, it)| it.bindings.iter().map(move |it| (file, &it.module)));
         let surplus = modules.get(MAX_MODULES).map(|it| (it.0, &it.2.name));
         if let Some((file, name)) = surplus.or(bound.clone().nth(MAX_MODULES)) {
-            let message =
-                format!("the files have more than {MAX_MODULES} modules or superimpositions");
-            return Err(vec![(file, Problem::new(name.span.clone(), message))]);
+            return Err(vec![(file, Problem::too_many_modules(name))]);
+        }
+        let of_modules = modules.iter().map(|it| (it.0, module_size(it.2)));
+        let mut sizes = of_modules.chain(concerns.clone().map(|it| (it.0, concern_size(it.1))));
+        if let Some(problem) = sizes.find_map(|(file, size)| Some((file, size.err()?))) {
+            return Err(vec![problem]);
         }
         let mut problems = Vec::new();
         for &(file, _, module) in &modules {
@@ -61,6 +62,7 @@ impl<'a> Bindings<'a> {
         let mut found = Self {
             advice: Vec::new(),
             names: BTreeMap::new(),
+            taken: BTreeSet::new(),
         };
         let mut precedes = vec![BTreeSet::new(); modules.len()];
         for (file, concern) in concerns {
@@ -85,7 +87,7 @@ impl<'a> Bindings<'a> {
             for condition in &found.advice[index].syntax.conditions {
                 let advice = &found.advice[index];
                 let (meaning, owner) = (advice.meaning(&condition.meaning), advice.name.clone());
-                found.name(meaning, &condition.name, &owner);
+                found.name(meaning, &condition.name.text, &owner);
             }
         }
         match problems.is_empty() {
@@ -100,7 +102,7 @@ impl<'a> Bindings<'a> {
             let mut names = [name.to_owned(), format!("{owner}.{name}")]
                 .into_iter()
                 .chain(numbered);
-            let free = names.find(|it| !self.names.values().any(|taken| taken == it));
+            let free = names.find(|it| self.taken.insert(it.clone()));
             self.names
                 .insert(meaning, free.expect("there is no end to them"));
         }
@@ -129,7 +131,10 @@ impl<'a> Bindings<'a> {
         })?;
         let mut advice = Advice::of(number, modules);
         if let Some(name) = &binding.condition {
-            let declared = concern.conditions.iter().find(|it| it.name == name.text);
+            let declared = concern
+                .conditions
+                .iter()
+                .find(|it| it.name.text == name.text);
             let meaning = &declared
                 .ok_or_else(|| undeclared("condition", name))?
                 .meaning;
@@ -145,6 +150,15 @@ impl<'a> Bindings<'a> {
         let arguments = binding.arguments.iter().map(Vec::as_slice);
         advice.arguments = arguments.map(|it| Some(it).filter(is_literal)).collect();
         advice.classes = classes.map(|it| it.iter().map(String::as_str).collect());
+        let values = |selector: &Word| Some(advice.values(&selector.text)?.len());
+        let mut counts = (advice.syntax.patterns())
+            .map(|it| it.message.selector.as_ref().and_then(values).unwrap_or(1));
+        let within = |sum: usize, count| Some(sum + count).filter(|it| *it <= MAX_PATTERNS);
+        if counts.try_fold(0, within).is_none() {
+            let message =
+                format!("with these arguments, this module has more than {MAX_PATTERNS} patterns");
+            return Err(Problem::new(binding.module.span.clone(), message));
+        }
 
         // The same binding on other classes is the same advice. On the same class, it runs again.
         let twin = self.advice.iter_mut().find_map(|it| {
@@ -166,7 +180,7 @@ impl<'a> Bindings<'a> {
         Ok(())
     }
 
-    /// The advice on each named class, and then the pairs.
+    /// The advice on each named class that has several, and then the pairs.
     pub fn compositions(&self, all_pairs: bool) -> Vec<(Option<&'a str>, Vec<usize>)> {
         let mut by_class: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut pairs = Vec::new();
@@ -179,6 +193,7 @@ impl<'a> Bindings<'a> {
             });
             pairs.extend(others.map(|other| (None, vec![one, other])));
         }
+        by_class.retain(|_, members| members.len() > 1);
         by_class.into_iter().chain(pairs).collect()
     }
 }
@@ -214,6 +229,12 @@ impl<'a> Advice<'a> {
         }
     }
 
+    /// At its module's name, with the number of that file.
+    pub fn problem(&self, message: String) -> (usize, Problem) {
+        let span = self.syntax.name.span.clone();
+        (self.file, Problem::new(span, message))
+    }
+
     /// What a name stands for. `None` for a parameter whose values are not in the text.
     pub fn values<'s>(&'s self, name: &'s str) -> Option<Vec<&'s str>> {
         match self.syntax.parameters.iter().position(|it| it == name) {
@@ -230,7 +251,7 @@ impl<'a> Advice<'a> {
     /// A dotted name, in terms that mean the same in every module. Each has its own internals.
     pub fn meaning(&self, name: &str) -> String {
         let (head, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
-        let external = self.syntax.externals.iter().find(|it| it.name == head);
+        let external = self.syntax.externals.iter().find(|it| it.name.text == head);
         let head = external.map_or(head, |it| &it.meaning);
         match self.values(head).as_deref() {
             Some([only]) if !self.syntax.internals.iter().any(|it| it == only) => {
@@ -269,6 +290,9 @@ fn order(
     let [Some(first), Some(second)] = names.each_ref().map(|it| find(it, concern, modules)) else {
         return Ok(());
     };
+    if precedes[first].contains(&second) {
+        return Ok(());
+    }
     let mut later = precedes[second].clone();
     later.insert(second);
     if later.contains(&first) {
@@ -291,24 +315,47 @@ fn undeclared(what: &str, name: &Word) -> Problem {
     Problem::new(name.span.clone(), message)
 }
 
-fn check(module: &Module, rules: &Rules) -> Vec<Problem> {
-    let elements = module.filters.iter().flat_map(|it| &it.1.elements);
-    if elements.flat_map(|it| &it.patterns).count() > MAX_PATTERNS {
-        let message = format!("this module has more than {MAX_PATTERNS} patterns");
-        return vec![Problem::new(module.name.span.clone(), message)];
+fn module_size(module: &Module) -> Result<(), Problem> {
+    let declarations = module.parameters.len()
+        + module.internals.len()
+        + module.externals.len()
+        + module.conditions.len();
+    let terms = module.filters.iter().map(|it| it.1.conditions().len());
+    for (count, most, what) in [
+        (module.patterns().count(), MAX_PATTERNS, "patterns"),
+        (terms.sum(), MAX_TERMS, "uses of conditions"),
+        (declarations, MAX_DECLARATIONS, "declarations"),
+    ] {
+        if count > most {
+            let message = format!("this module has more than {most} {what}");
+            return Err(Problem::new(module.name.span.clone(), message));
+        }
     }
+    Ok(())
+}
+
+fn concern_size(concern: &Concern) -> Result<(), Problem> {
+    let selectors = concern.selectors.iter().map(|it| &it.0);
+    let mut words = (selectors.chain(concern.conditions.iter().map(|it| &it.name)))
+        .chain(concern.constraints.iter().map(|it| &it[0]));
+    words.nth(MAX_DECLARATIONS).map_or(Ok(()), |surplus| {
+        let message = format!(
+            "this concern has more than {MAX_DECLARATIONS} selectors, conditions and constraints"
+        );
+        Err(Problem::new(surplus.span.clone(), message))
+    })
+}
+
+fn check(module: &Module, rules: &Rules) -> Vec<Problem> {
+    let is_declared = |name: &Word| module.conditions.iter().any(|it| it.name.text == name.text);
     let mut problems = Vec::new();
     for (_, filter) in &module.filters {
         problems.extend(rules.kind(&filter.kind).err());
-        let mut guards = Vec::from_iter(filter.elements.iter().rev().map(|it| &it.guard));
-        while let Some(guard) = guards.pop() {
-            match guard {
-                Guard::Not(inner) => guards.push(inner),
-                Guard::All(parts) | Guard::Any(parts) => guards.extend(parts.iter().rev()),
-                Guard::Named(name) if module.conditions.iter().any(|it| it.name == name.text) => {}
-                Guard::Named(name) => problems.push(undeclared("condition", name)),
-            }
-        }
+        let unknown = filter
+            .conditions()
+            .into_iter()
+            .filter(|it| !is_declared(it));
+        problems.extend(unknown.map(|it| undeclared("condition", it)));
     }
     problems
 }

@@ -177,7 +177,7 @@ impl Builder<'_> {
             Guard::Any(parts) => parts.iter().rfold(no, |no, it| self.guard(it, yes, no)),
             Guard::Named(name) => {
                 let mut conditions = self.advice.syntax.conditions.iter();
-                let declared = conditions.find(|it| it.name == name.text);
+                let declared = conditions.find(|it| it.name.text == name.text);
                 let meaning = &declared.expect("checked when bound").meaning;
                 self.test(Test::Condition(self.advice.meaning(meaning)), yes, no)
             }

@@ -5,6 +5,7 @@ mod describe;
 mod effects;
 mod flow;
 mod lexer;
+mod limits;
 mod modules;
 mod rules;
 mod superimposition;
@@ -17,6 +18,7 @@ use std::ops::Range;
 use self::bindings::{Advice, Bindings};
 use self::effects::Effects;
 use self::flow::Flow;
+use self::limits::{MAX_JOIN_POINTS, MAX_MODULES};
 pub use self::rules::Rules;
 pub use self::syntax::Direction;
 use self::system::Filtering;
@@ -42,6 +44,11 @@ impl Problem {
             message: message.into(),
             help: None,
         }
+    }
+
+    fn too_many_modules(first_surplus: &lexer::Word) -> Self {
+        let message = format!("the files have more than {MAX_MODULES} modules or superimpositions");
+        Self::new(first_surplus.span.clone(), message)
     }
 
     fn with_help(self, help: impl Into<String>) -> Self {
@@ -101,9 +108,25 @@ pub fn analyse(
             .map(|it| Flow::of(it, direction, rules))
             .collect();
         let mut known = rustc_hash::FxHashMap::default();
+        let mut candidates = Vec::new();
+        let mut count = 0;
         for (class, members) in bindings.compositions(all_pairs) {
             let named = members.iter().flat_map(|&it| flows[it].selectors());
-            for selector in BTreeSet::from_iter(named.chain([ANY_OTHER])) {
+            let selectors = BTreeSet::from_iter(named.chain([ANY_OTHER]));
+            count += selectors.len();
+            if count > MAX_JOIN_POINTS {
+                let message =
+                    format!("the modules meet at more than {MAX_JOIN_POINTS} join points");
+                let (file, problem) = bindings.advice[members[0]].problem(message);
+                return Err(vec![(
+                    file,
+                    problem.with_help("check fewer files at a time"),
+                )]);
+            }
+            candidates.push((class, members, selectors));
+        }
+        for (class, members, selectors) in candidates {
+            for selector in selectors {
                 let own: Vec<_> = members.iter().map(|&it| &flows[it]).collect();
                 let effects = Effects::of_all(&own, selector, rules);
                 let acting = members.iter().copied().zip(effects);

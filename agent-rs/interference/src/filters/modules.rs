@@ -4,12 +4,11 @@
 //! `conditions`, `=` for `:`, and modules outside any concern.
 
 use super::lexer::{Kind, Tokens, Word};
+use super::limits::MAX_NESTING;
 use super::syntax::{
     Concern, Definition, Direction, Element, File, Filter, Guard, Message, Module, Pattern,
 };
 use super::{Problem, superimposition};
-
-const MAX_NESTING: usize = 100;
 
 const SECTIONS: [&str; 6] = [
     "internals",
@@ -142,7 +141,7 @@ fn internals(tokens: &mut Tokens) -> Result<Vec<String>, Problem> {
 }
 
 fn external(tokens: &mut Tokens) -> Result<Definition, Problem> {
-    let name = tokens.name("a name")?.text;
+    let name = tokens.name("a name")?;
     tokens.expect(":")?;
     let mut meaning = reference(tokens, "a type")?.text;
     if tokens.accept("=") {
@@ -153,7 +152,7 @@ fn external(tokens: &mut Tokens) -> Result<Definition, Problem> {
 }
 
 pub(super) fn condition(tokens: &mut Tokens) -> Result<Definition, Problem> {
-    let name = tokens.name("the condition's name")?.text;
+    let name = tokens.name("the condition's name")?;
     if !tokens.accept("=") {
         tokens.expect(":")?;
     }

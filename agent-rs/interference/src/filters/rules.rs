@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Problem;
 use super::flow::Deed;
 use super::lexer::{Kind, Tokens, Word};
+use super::limits::MAX_EDGES;
 use crate::Numbering;
 use crate::graph::{End, Pattern, Rule, Symbol, Symbols};
 
 const FILTERING: &str = include_str!("filtering.rules");
 const TYPES: &str = include_str!("types.rules");
-
-/// How many edges one rule may have.
-const MAX_EDGES: usize = 100;
 
 /// The labels by which `filtering.rules` runs a module. An action has no business with them.
 const RESERVED: [&str; 16] = [

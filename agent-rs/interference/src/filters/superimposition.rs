@@ -4,6 +4,7 @@
 //! and `superimposition` are alike here, and each entry is told by its own shape.
 
 use super::lexer::{Kind, Tokens};
+use super::limits::MAX_MODULES;
 use super::syntax::{Binding, Concern};
 use super::{Problem, modules};
 
@@ -90,8 +91,14 @@ fn bindings(tokens: &mut Tokens) -> Result<Vec<Binding>, Problem> {
         condition = Some(std::mem::replace(&mut selector, tokens.name("a selector")?));
     }
     tokens.expect("<-")?;
+    let mut count = 0;
     braced(tokens, |tokens| {
         let module = tokens.dotted("a filter module")?;
+        // Each gets a copy of the selector, so the list is not read on.
+        count += 1;
+        if count > MAX_MODULES {
+            return Err(Problem::too_many_modules(&module));
+        }
         let mut arguments = Vec::new();
         if tokens.accept("(") {
             arguments = tokens.list(|tokens| match tokens.is("{") {

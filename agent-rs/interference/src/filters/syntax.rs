@@ -38,9 +38,16 @@ pub(super) struct Module {
     pub filters: Vec<(Direction, Filter)>,
 }
 
+impl Module {
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        let elements = self.filters.iter().flat_map(|it| &it.1.elements);
+        elements.flat_map(|it| &it.patterns)
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Definition {
-    pub name: String,
+    pub name: Word,
     /// Such as `user.isAllowed`.
     pub meaning: String,
 }
@@ -51,6 +58,22 @@ pub(super) struct Filter {
     /// What its parameters give for `target` and `selector`.
     pub defaults: Message,
     pub elements: Vec<Element>,
+}
+
+impl Filter {
+    /// Each use of one, in the order of the text.
+    pub fn conditions(&self) -> Vec<&Word> {
+        let mut found = Vec::new();
+        let mut guards = Vec::from_iter(self.elements.iter().rev().map(|it| &it.guard));
+        while let Some(guard) = guards.pop() {
+            match guard {
+                Guard::Not(inner) => guards.push(inner),
+                Guard::All(parts) | Guard::Any(parts) => guards.extend(parts.iter().rev()),
+                Guard::Named(name) => found.push(name),
+            }
+        }
+        found
+    }
 }
 
 #[derive(Debug)]

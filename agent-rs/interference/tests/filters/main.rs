@@ -1,6 +1,7 @@
 //! Composition Filters, judged by the paper's figures and by direct enumeration.
 
 mod enumeration;
+mod limits;
 mod semantics;
 mod syntax;
 
