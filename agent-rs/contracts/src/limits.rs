@@ -1,6 +1,9 @@
-//! The sizes past which a contract is refused. `docs/contracts.md` states them.
+//! The sizes past which a contract is refused. `docs/limits.md` states them.
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// Of one module. Each diagram knows the messages of all those that it leads to.
+pub const MAX_DIAGRAMS: usize = 2_000;
 
 /// The runtime packs the number of a step into this many bits.
 pub const STEP_BITS: u32 = 12;

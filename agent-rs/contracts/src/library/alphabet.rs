@@ -33,32 +33,32 @@ impl Library {
             calls.collect::<BTreeSet<_>>()
         };
         let mut alphabets = Vec::from_iter(self.contracts.iter().enumerate().map(own));
-        let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            for (at, contract) in self.contracts.iter().enumerate() {
-                for (via, used) in contract.refs() {
-                    let (target, ties) = (self.target(used), self.ties(contract, used));
-                    let inherited = alphabets[target].iter().filter_map(|entry| {
-                        let receiver = match entry.receiver {
-                            Some(it)
-                                if ties[it].is_none() && !self.contracts[target].takes_any(it) =>
-                            {
-                                return None;
-                            }
-                            receiver => receiver.and_then(|it| ties[it]),
-                        };
-                        let is_root = entry.is_root && used.is_root;
-                        Some(Entry {
-                            via,
-                            receiver,
-                            is_root,
-                            ..*entry
-                        })
-                    });
-                    for entry in Vec::from_iter(inherited) {
-                        has_grown |= alphabets[at].insert(entry);
-                    }
-                }
+        let referrers = self.referrers();
+        // The entries that have not yet been handed to the diagrams that refer to theirs.
+        let fresh = alphabets
+            .iter()
+            .map(|it| Vec::from_iter(it.iter().copied()));
+        let mut pending = Vec::from_iter(fresh.enumerate());
+        while let Some((target, entries)) = pending.pop() {
+            for &(at, via, used) in &referrers[target] {
+                let ties = self.ties(&self.contracts[at], used);
+                let inherited = entries.iter().filter_map(|entry| {
+                    let receiver = match entry.receiver {
+                        Some(it) if ties[it].is_none() && !self.contracts[target].takes_any(it) => {
+                            return None;
+                        }
+                        receiver => receiver.and_then(|it| ties[it]),
+                    };
+                    let is_root = entry.is_root && used.is_root;
+                    Some(Entry {
+                        via,
+                        receiver,
+                        is_root,
+                        ..*entry
+                    })
+                });
+                let added = Vec::from_iter(inherited.filter(|it| alphabets[at].insert(*it)));
+                pending.extend((!added.is_empty()).then_some((at, added)));
             }
         }
         alphabets

@@ -5,12 +5,14 @@ mod choices;
 mod recursion;
 
 use pickglass_record::ContractFile;
+use rustc_hash::FxHashMap;
 
 pub(crate) use alphabet::Entry;
+use recursion::Recursion;
 
 use crate::contract::{Action, Contract, Ref};
 use crate::fault::{Fault, Result};
-use crate::limits::{MAX_FILE_BYTES, MAX_POLICIES};
+use crate::limits::{MAX_DIAGRAMS, MAX_FILE_BYTES, MAX_POLICIES};
 use crate::policy::{BUILT_IN, Policy};
 use crate::{notation, steps};
 
@@ -19,6 +21,8 @@ pub struct Library {
     pub contracts: Vec<Contract>,
     /// By name. One that is written out where it is used has its text for a name.
     pub(crate) policies: Vec<(String, Policy)>,
+    /// Of the contracts, by name.
+    positions: FxHashMap<String, usize>,
 }
 
 impl Library {
@@ -49,27 +53,38 @@ impl Library {
                 }
             }
         }
+        if let Some(surplus) = contracts.get(MAX_DIAGRAMS) {
+            let title = format!("a module can have at most {MAX_DIAGRAMS} diagrams");
+            faults.push(Fault::new(surplus.line, title).in_file(&surplus.file));
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
         let built_in = BUILT_IN
             .map(|(name, text)| (name.to_owned(), Policy::parse(text, 0).expect("it is ours")));
         let mut library = Self {
             contracts,
             policies: built_in.into(),
+            positions: FxHashMap::default(),
         };
-        for stage in [Self::define, Self::link, recursion::check, choices::check] {
-            for at in (0..library.contracts.len())
-                .filter(|_| faults.is_empty())
-                .collect::<Vec<_>>()
-            {
-                let checked = stage(&mut library, at);
-                faults.extend(
-                    checked
-                        .err()
-                        .map(|it| it.in_file(&library.contracts[at].file)),
-                );
-            }
-        }
+        library.check_each(Self::define)?;
+        library.check_each(Self::link)?;
+        let recursion = Recursion::of(&library);
+        library.check_each(|library, at| recursion.check(library, at))?;
+        library.check_each(choices::check)?;
+        Ok(library)
+    }
+
+    fn check_each(
+        &mut self,
+        check: impl Fn(&mut Self, usize) -> Result<()>,
+    ) -> Result<(), Vec<Fault>> {
+        let faults = Vec::from_iter(
+            (0..self.contracts.len())
+                .filter_map(|at| Some(check(self, at).err()?.in_file(&self.contracts[at].file))),
+        );
         if faults.is_empty() {
-            Ok(library)
+            Ok(())
         } else {
             Err(faults)
         }
@@ -77,10 +92,9 @@ impl Library {
 
     fn define(&mut self, at: usize) -> Result<()> {
         let contract = &self.contracts[at];
-        if let Some(first) = self.contracts[..at]
-            .iter()
-            .find(|it| it.name == contract.name)
-        {
+        let first = *self.positions.entry(contract.name.clone()).or_insert(at);
+        if first != at {
+            let first = &self.contracts[first];
             let title = format!(
                 "`{}` is also the name of {}:{}",
                 first.name, first.file, first.line
@@ -171,23 +185,30 @@ impl Library {
 
     /// The position of a contract.
     pub fn named(&self, name: &str, line: u32) -> Result<usize> {
-        self.contracts
-            .iter()
-            .position(|it| it.name == name)
-            .ok_or_else(|| {
-                let known = self.contracts.iter().map(|it| it.name.as_str());
-                let fault =
-                    Fault::unknown(line, format!("there is no contract `{name}`"), name, known);
-                match self.contracts.is_empty() {
-                    true => fault.with_help("contracts are PlantUML files in src/test/contracts"),
-                    false => fault,
-                }
-            })
+        self.positions.get(name).copied().ok_or_else(|| {
+            let known = self.contracts.iter().map(|it| it.name.as_str());
+            let fault = Fault::unknown(line, format!("there is no contract `{name}`"), name, known);
+            match self.contracts.is_empty() {
+                true => fault.with_help("contracts are PlantUML files in src/test/contracts"),
+                false => fault,
+            }
+        })
     }
 
     pub(crate) fn target(&self, reference: &Ref) -> usize {
         self.named(&reference.contract, 0)
             .expect("every `ref` has been checked")
+    }
+
+    /// For each contract, the `ref`s to it: each with its own contract and its step there.
+    fn referrers(&self) -> Vec<Vec<(usize, usize, &Ref)>> {
+        let mut referrers = vec![Vec::new(); self.contracts.len()];
+        for (at, contract) in self.contracts.iter().enumerate() {
+            for (step, used) in contract.refs() {
+                referrers[self.target(used)].push((at, step, used));
+            }
+        }
+        referrers
     }
 
     /// For each lifeline of the other diagram, the one of `contract` that a `ref` binds it to.
