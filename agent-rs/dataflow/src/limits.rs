@@ -1,4 +1,4 @@
-//! The limits of the analysis. `docs/dataflow.md` states them.
+//! The limits of the analysis. `docs/limits.md` states them.
 
 /// Rows of the pair table in one JVM. Each is a line that reads a variable.
 pub const MAX_ROWS: u32 = 1 << 20;

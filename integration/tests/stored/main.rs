@@ -2,5 +2,12 @@
 //!
 //! A sample is never edited or made again. When a format's number is raised, `making.rs` adds one.
 
+mod history;
+mod limits;
+#[cfg(unix)]
 mod making;
+mod newer;
+mod record;
+mod report;
 mod samples;
+mod typed;

@@ -3,21 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use pickglass_integration::Scratch;
 use pickglass_testkit::{capture, files_under, maven, run, versions, write_file};
 
-use crate::samples::{
-    Format, HISTORY, MATCHES, RECORD, REPORT, WEAVER_RECORD, lift, number_after, record_format,
-};
-
-/// The project, compiled and woven.
-pub fn built() -> Scratch {
-    let mut scratch = lift();
-    let tools = maven::artifact(versions::ASPECTJ_TOOLS);
-    scratch.project.aspectj_tools.push(tools);
-    (scratch.with_junit().libraries(&[versions::SPRING_CONTEXT])).ajc(&[]);
-    scratch
-}
+use crate::samples::{Format, HISTORY, MATCHES, RECORD, REPORT, WEAVER_RECORD, built};
 
 fn keep(format: Format, number: u64, bytes: &[u8]) {
     let path = format.path(number);
@@ -27,7 +15,6 @@ fn keep(format: Format, number: u64, bytes: &[u8]) {
     }
 }
 
-#[cfg(unix)]
 #[test]
 #[ignore = "it writes into the checkout"]
 fn add_the_missing_samples() {
@@ -46,23 +33,6 @@ fn add_the_missing_samples() {
     scratch.pickglass("prepare").succeeded();
     capture(scratch.java().arg(&home).args(scratch.junit_arguments()));
     let of_tests = records().remove(0);
-    run((scratch.jdk.java().current_dir(scratch.root()))
-        .args([&home, "-javaagent:weaver.jar", "-cp", "target/classes"])
-        .args(scratch.agent_options())
-        .arg("lift.Porter"));
-    for path in records() {
-        let bytes = read(&path);
-        let format = if path == of_tests {
-            RECORD
-        } else {
-            WEAVER_RECORD
-        };
-        keep(format, record_format(&bytes), &bytes);
-    }
-
-    scratch.pickglass("matches").succeeded();
-    let matches = read("pickglass-matches.txt".as_ref());
-    keep(MATCHES, number_after("\nformat", &matches), &matches);
 
     // An ignored item and the matrix bring out the report's optional fields.
     let first = scratch.mutate("--matrix")[0]["id"].clone();
@@ -77,4 +47,30 @@ fn add_the_missing_samples() {
     );
     let report = read(&scratch.project.output.join("report.json"));
     keep(REPORT, number_after("\"format\"", &report), &report);
+
+    scratch.pickglass("matches").succeeded();
+    let matches = read("pickglass-matches.txt".as_ref());
+    keep(MATCHES, number_after("\nformat", &matches), &matches);
+
+    let record = read(&of_tests);
+    keep(RECORD, record_format(&record), &record);
+    // This comes last, since `mutate` would take the project for one that is woven at load time.
+    scratch.pickglass("prepare").succeeded();
+    run((scratch.jdk.java().current_dir(scratch.root()))
+        .args([&home, "-javaagent:weaver.jar", "-cp", "target/classes"])
+        .args(scratch.agent_options())
+        .arg("lift.Porter"));
+    let record = read(&records()[0]);
+    keep(WEAVER_RECORD, record_format(&record), &record);
+}
+
+fn record_format(record: &[u8]) -> u64 {
+    let number = record.strip_prefix(b"pickglass record").unwrap();
+    u32::from_le_bytes(*number.first_chunk().unwrap()).into()
+}
+
+fn number_after(key: &str, file: &[u8]) -> u64 {
+    let rest = str::from_utf8(file).unwrap().split_once(key).unwrap().1;
+    let mut numbers = rest.split(|it: char| !it.is_ascii_digit());
+    numbers.find(|it| !it.is_empty()).unwrap().parse().unwrap()
 }

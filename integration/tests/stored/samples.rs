@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use pickglass_integration::Scratch;
-use pickglass_testkit::{files_under, root};
+use pickglass_testkit::{files_under, maven, root, versions};
+use serde_json::Value;
 
 /// A stored format. Its samples are `NAME-NUMBER.EXTENSION`.
 #[derive(Clone, Copy)]
@@ -21,6 +22,12 @@ pub const HISTORY: Format = Format::new("history", "jsonl");
 pub const REPORT: Format = Format::new("report", "json");
 pub const PROJECT: Format = Format::new("project", "toml");
 pub const MATCHES: Format = Format::new("matches", "txt");
+/// pickglass.toml states no format, so its samples are just counted.
+pub const SETTINGS: Format = Format::new("settings", "toml");
+
+/// In a project.
+pub const RECORDS: &str = "target/pickglass/records";
+pub const HISTORY_FILE: &str = "target/pickglass/mutation/history.jsonl";
 
 pub fn folder() -> PathBuf {
     root().join("integration/stored")
@@ -49,14 +56,8 @@ impl Format {
         samples
     }
 
-    /// `written` is the number that this build has just put in a file of this format.
-    #[track_caller]
-    pub fn assert_has_sample(self, written: u64) {
-        assert!(
-            self.path(written).is_file(),
-            "this build writes format {written}, and {} is missing: see `Stored samples` in docs/development.md",
-            self.path(written).display()
-        );
+    pub fn newest(self) -> (u64, Vec<u8>) {
+        self.samples().pop().unwrap()
     }
 }
 
@@ -73,14 +74,29 @@ pub fn lift() -> Scratch {
     scratch
 }
 
-pub fn record_format(record: &[u8]) -> u64 {
-    let number = record.strip_prefix(b"pickglass record").unwrap();
-    u32::from_le_bytes(*number.first_chunk().unwrap()).into()
+/// The project, compiled and woven.
+pub fn built() -> Scratch {
+    let mut scratch = lift();
+    let tools = maven::artifact(versions::ASPECTJ_TOOLS);
+    scratch.project.aspectj_tools.push(tools);
+    (scratch.with_junit().libraries(&[versions::SPRING_CONTEXT])).ajc(&[]);
+    scratch
 }
 
-/// The number after `key`.
-pub fn number_after(key: &str, file: &[u8]) -> u64 {
-    let rest = str::from_utf8(file).unwrap().split_once(key).unwrap().1;
-    let mut numbers = rest.split(|it: char| !it.is_ascii_digit());
-    numbers.find(|it| !it.is_empty()).unwrap().parse().unwrap()
+/// The project with a stored run of its tests, and with the main classes that the run holds. It takes no compiler.
+pub fn recorded(record: &[u8]) -> Scratch {
+    let mut scratch = lift();
+    scratch.file(&format!("{RECORDS}/tests.record"), record);
+    let run = pickglass_record::read(&[scratch.path(RECORDS)]).unwrap();
+    for class in &run.classes {
+        scratch.file(
+            &format!("target/classes/{}.class", class.name),
+            &class.bytes,
+        );
+    }
+    scratch
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
 }

@@ -12,6 +12,7 @@ import jdk.internal.misc.Unsafe;
 /** Collects the labels inside an object, as library code that reads all of it would meet them. */
 final class PickglassContents {
   private static final int DEEPEST = 12;
+  private static final int MOST = 1 << 16;
 
   /** Whether to go into the project's objects. Library code mostly calls their methods instead. */
   private final boolean entersFields;
@@ -27,7 +28,7 @@ final class PickglassContents {
   /** What is in an array, a container or a builder, nested ones too. */
   static int deep(Object object) {
     int nature = PickglassKinds.nature(object);
-    return nature == PickglassKind.SCALAR ? 0 : new PickglassContents(false, 1 << 16).of(object, 0);
+    return nature == PickglassKind.SCALAR ? 0 : new PickglassContents(false, MOST).of(object, 0);
   }
 
   /** As {@link #deep}, and through the fields of the project's objects. */
@@ -37,7 +38,7 @@ final class PickglassContents {
 
   /** The fields of one object, and what is in the containers that they hold. */
   static int components(Object object) {
-    return object == null ? 0 : new PickglassContents(false, 1 << 16).fields(object, 0);
+    return object == null ? 0 : new PickglassContents(false, MOST).fields(object, 0);
   }
 
   /** All that an object may hold, at a cost that does not grow with it. */
