@@ -3,7 +3,7 @@
 
 use std::mem::take;
 
-use crate::merge::{make_set, merge_classes, merge_crossings, merge_points};
+use crate::merge::{describe_unknown, make_set, merge_classes, merge_crossings, merge_points};
 use crate::{Point, Run};
 
 /// For each item of a joined run, the position of the run that it came from.
@@ -51,5 +51,6 @@ pub fn join(runs: &mut [Run]) -> (Run, Origins) {
     make_set(&mut all.unmeasured);
     make_set(&mut all.bystanders);
     make_set(&mut all.chains);
+    describe_unknown(&mut all.jvms);
     (all, origins)
 }
