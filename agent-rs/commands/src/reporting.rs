@@ -45,8 +45,12 @@ pub(crate) fn report_then(
     let Some(measurement) = measured.map_err(|it| shelf::retire_for(it, &project.output))? else {
         shelf::retire(&project.output)?;
         terminal::tell(&Message::note(format!(
-            "{} has no main classes, so Pickglass has nothing to measure",
-            project.module
+            "{} has no main classes, so {}",
+            project.module,
+            match project.sibling_classes.is_empty() {
+                true => "Pickglass has nothing to measure",
+                false => "its tests count only in the aggregate",
+            }
         )));
         return Ok(Exit::Done);
     };

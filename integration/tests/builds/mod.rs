@@ -8,6 +8,7 @@ pub mod depot;
 pub mod kettle;
 pub mod languages;
 pub mod mutation;
+pub mod readme;
 pub mod store;
 pub mod vault;
 

@@ -10,7 +10,7 @@ mod projects;
 use std::fs;
 
 use builds::basket::{self, JUNIT_5, JUNIT_6, TESTS};
-use builds::{Build, Project, VERSION, contracts, kettle, mutation, store};
+use builds::{Build, Project, VERSION, contracts, kettle, mutation, readme, store};
 use daemons::on_each_gradle;
 use pickglass_testkit::{Jdk, full, jdks};
 
@@ -91,6 +91,36 @@ fn mutants_have_the_ids_and_verdicts_that_they_have_under_maven() {
             assert_same();
         });
     }
+}
+
+#[test]
+fn the_readmes_snippets_are_all_the_set_up() {
+    let [single, several] = &readme::snippets("kotlin")[..] else {
+        panic!("the README has two snippets for Gradle");
+    };
+    let (settings, script) = single.split_once("// build.gradle.kts").unwrap();
+    let own = r#"apply(plugin = "java")
+        repositories { mavenCentral() }
+        dependencies {
+            "testImplementation"("org.junit.jupiter:junit-jupiter:6.1.3")
+            "testRuntimeOnly"("org.junit.platform:junit-platform-launcher")
+        }
+        tasks.withType<Test> { useJUnitPlatform() }"#;
+    on_each_gradle(|gradle| {
+        let project = Project::example("basket");
+        for file in ["build.gradle", "settings.gradle"] {
+            fs::remove_file(project.path(file)).unwrap();
+        }
+        project.write("settings.gradle.kts", format!("{settings}rootProject.name = \"basket\""));
+        project.write("build.gradle.kts", format!("{script}{own}"));
+        project.write("pickglass.toml", &readme::snippets("toml")[0]);
+        let build = gradle.run(&project, "check").failed();
+        readme::assert_summary_shown(&build.says("below the threshold of 80%").output());
+        basket::assert_report(&project, OUTPUT, &TESTS);
+    });
+    // Other tests build that example.
+    let depot = fs::read_to_string(builds::example("depot/settings.gradle.kts")).unwrap();
+    assert!(several.lines().skip(1).all(|line| depot.contains(line)));
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod modules;
 use std::fs;
 
 use builds::basket::{self, JUNIT_4, TESTS};
-use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, store};
+use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, readme, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -113,6 +113,16 @@ fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() 
             .says("survived");
         mutation::assert_maven_agrees(example, &option, &mutation::mutants(&project, OUTPUT), 1);
     }
+}
+
+#[test]
+fn the_readmes_snippets_are_all_the_set_up() {
+    let project = Project::example("basket");
+    replace_element(&project, "plugin", &readme::snippets("xml")[0]);
+    project.write("pickglass.toml", &readme::snippets("toml")[0]);
+    let build = project.maven("verify").failed();
+    readme::assert_summary_shown(&build.says("below the threshold of 80%").output());
+    basket::assert_report(&project, OUTPUT, &TESTS);
 }
 
 #[test]
