@@ -3,9 +3,15 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use pickglass_testkit::full;
+
 use super::{Build, Expected, Project, text};
 
 pub const WEAVINGS: [&str; 3] = ["inlined", "no-inline", "load-time"];
+
+pub fn weavings() -> &'static [&'static str] {
+    &WEAVINGS[..if full() { 3 } else { 1 }]
+}
 
 /// The writes and returns on which an assertion depends. `K8` and `K13` decide a branch in advice.
 const CHECKED: [&str; 18] = [

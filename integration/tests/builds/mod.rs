@@ -41,7 +41,11 @@ impl Project {
     }
 
     pub fn example(name: &str) -> Self {
-        let project = Self::empty("pickglass-");
+        Self::example_in("pickglass-", name)
+    }
+
+    pub fn example_in(prefix: &str, name: &str) -> Self {
+        let project = Self::empty(prefix);
         copy_sources(&example(name), project.root());
         project
     }

@@ -6,7 +6,9 @@ use pickglass_testkit::root;
 
 /// The fenced blocks in this language, in order.
 pub fn snippets(language: &str) -> Vec<String> {
-    let readme = fs::read_to_string(root().join("README.md")).unwrap().replace('\r', "");
+    let readme = fs::read_to_string(root().join("README.md"))
+        .unwrap()
+        .replace('\r', "");
     let blocks = readme.split("```").skip(1).step_by(2);
     let own = blocks.filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n'));
     own.map(str::to_owned).collect()

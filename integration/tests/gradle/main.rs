@@ -21,7 +21,7 @@ fn kettle_gives_the_same_associations_as_under_maven_however_it_is_woven() {
     let ids = kettle::build_with_maven(&Project::example("kettle"), "inlined");
     on_each_gradle(|gradle| {
         let project = Project::example("kettle");
-        for weaving in kettle::WEAVINGS {
+        for weaving in kettle::weavings() {
             gradle
                 .run(
                     &project,
@@ -38,6 +38,9 @@ fn kettle_gives_the_same_associations_as_under_maven_however_it_is_woven() {
 
 #[test]
 fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
+    if !full() {
+        return;
+    }
     on_each_gradle(|gradle| {
         for boot in store::boots() {
             let project = Project::example("store");
@@ -52,11 +55,13 @@ fn spring_boot_has_its_faults_found_and_its_matches_guarded() {
 
 #[test]
 fn mutants_have_the_ids_and_verdicts_that_they_have_under_maven() {
-    let weavings = &kettle::WEAVINGS[..if full() { 3 } else { 1 }];
-    let kettles = weavings
+    if !full() {
+        return;
+    }
+    let kettles = kettle::WEAVINGS
         .iter()
         .map(|it| ("kettle", format!("weaving={it}")));
-    let stores = store::boots()[..usize::from(full())]
+    let stores = store::boots()[..1]
         .iter()
         .map(|it| ("store", format!("boot={it}")));
     for (example, option) in kettles.chain(stores) {
@@ -111,7 +116,10 @@ fn the_readmes_snippets_are_all_the_set_up() {
         for file in ["build.gradle", "settings.gradle"] {
             fs::remove_file(project.path(file)).unwrap();
         }
-        project.write("settings.gradle.kts", format!("{settings}rootProject.name = \"basket\""));
+        project.write(
+            "settings.gradle.kts",
+            format!("{settings}rootProject.name = \"basket\""),
+        );
         project.write("build.gradle.kts", format!("{script}{own}"));
         project.write("pickglass.toml", &readme::snippets("toml")[0]);
         let build = gradle.run(&project, "check").failed();
@@ -125,6 +133,9 @@ fn the_readmes_snippets_are_all_the_set_up() {
 
 #[test]
 fn thresholds_fail_check_until_the_misses_are_ignored() {
+    if !full() {
+        return;
+    }
     on_each_gradle(|gradle| {
         let project = Project::example("basket");
         gradle
@@ -147,6 +158,9 @@ fn thresholds_fail_check_until_the_misses_are_ignored() {
 
 #[test]
 fn an_unchecked_output_fails_check_unless_state_coverage_is_off() {
+    if !full() {
+        return;
+    }
     on_each_gradle(|gradle| {
         let project = Project::example("basket");
         basket::drop_voucher_assertions(&project);
@@ -219,6 +233,9 @@ fn a_settings_error_stops_the_build_unless_pickglass_is_skipped() {
 
 #[test]
 fn an_agent_that_is_kept_out_gets_advice_and_no_score() {
+    if !full() {
+        return;
+    }
     on_each_gradle(|gradle| {
         let project = Project::example("basket");
         // An action that comes before the plugin's in the script runs after it.
@@ -244,15 +261,15 @@ fn an_agent_that_is_kept_out_gets_advice_and_no_score() {
 
 #[test]
 fn the_tests_jvm_may_be_another_than_gradles() {
+    if !full() {
+        return;
+    }
     on_each_gradle(|gradle| {
         let project = Project::example("basket");
         basket::write_module(&project, ".", &JUNIT_5);
         project.edit("build.gradle", JUNIT_6.coordinates, JUNIT_5.coordinates);
         let script = project.read("build.gradle");
-        for jdk in jdks()
-            .into_iter()
-            .chain(full().then(|| Jdk::of_release(11)))
-        {
+        for jdk in jdks().into_iter().chain([Jdk::of_release(11)]) {
             let java = jdk.home.join("bin/java");
             let choice = format!("test.executable = '{}'", java.display());
             let release = "compileJava.options.release = 11\ncompileTestJava.options.release = 11";

@@ -15,7 +15,7 @@ fn one_projects_tests_count_for_anothers_code_with_both_caches_and_isolated_proj
     const AGGREGATE: &str =
         "pickglassAggregate --build-cache -Dorg.gradle.unsafe.isolated-projects=true";
     on_each_gradle(|gradle| {
-        let project = Project::example("depot");
+        let project = Project::example_in(AWKWARD, "depot");
         let cache = "buildCache { local { directory = file(\"cache\") } }";
         append(&project, "settings.gradle.kts", cache);
         gradle
@@ -37,11 +37,9 @@ fn one_projects_tests_count_for_anothers_code_with_both_caches_and_isolated_proj
             .summarizes(&["stock", depot::NAME]);
         depot::assert_reports(&project, OUTPUT, false);
 
-        if full() {
-            let tasks = "pickglassAggregate pickglassMutate --parallel --configuration-cache";
-            gradle.run(&project, tasks).succeeded();
-            depot::assert_reports(&project, OUTPUT, true);
-        }
+        let tasks = "pickglassAggregate pickglassMutate --parallel --configuration-cache";
+        gradle.run(&project, tasks).succeeded();
+        depot::assert_reports(&project, OUTPUT, true);
     });
 }
 
@@ -171,6 +169,9 @@ fn a_dependency_that_another_project_weaves_is_attributed_to_its_own_sources() {
 
 #[test]
 fn each_project_of_a_cached_parallel_build_in_an_awkward_folder_gets_its_own_report() {
+    if !full() {
+        return;
+    }
     const TESTED: [&str; 4] = ["junit4", "junit5", "junit6", "testng"];
     const CACHED: &str = "check --parallel --configuration-cache --build-cache";
     on_each_gradle(|gradle| {

@@ -96,8 +96,7 @@ fn contracts_are_checked_where_the_agent_is_prepared_before_the_classes_exist() 
 
 #[test]
 fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() {
-    let weavings = &kettle::WEAVINGS[..if full() { 3 } else { 1 }];
-    let kettles = weavings
+    let kettles = kettle::weavings()
         .iter()
         .map(|it| ("kettle", format!("-Dweaving={it}")));
     let stores = store::boots()
@@ -150,6 +149,9 @@ fn thresholds_fail_verify_until_the_misses_are_ignored() {
 
 #[test]
 fn an_unchecked_output_fails_verify_unless_state_coverage_is_off() {
+    if !full() {
+        return;
+    }
     let project = Project::example("basket");
     basket::drop_voucher_assertions(&project);
     let build = project.maven("verify -Dpickglass.check.state.executed=100");
@@ -271,16 +273,16 @@ fn jacoco_keeps_working_beside_the_agent() {
 
 #[test]
 fn the_tests_jvm_may_be_another_than_mavens() {
+    if !full() {
+        return;
+    }
     let project = Project::example("basket");
     basket::write_module(&project, ".", &JUNIT_4);
     replace_element(&project, "dependency", &dependency(JUNIT_4.coordinates));
     project.edit("pom.xml", "release>17<", "release>11<");
     let pom = project.read("pom.xml");
 
-    for jdk in jdks()
-        .into_iter()
-        .chain(full().then(|| Jdk::of_release(11)))
-    {
+    for jdk in jdks().into_iter().chain([Jdk::of_release(11)]) {
         let (home, version) = (
             jdk.home.display(),
             format!("<version>{}</version>", jdk.release),
@@ -317,6 +319,9 @@ fn the_tests_jvm_may_be_another_than_mavens() {
 
 #[test]
 fn aspects_are_found_where_the_aspectj_plugin_is_told_they_are() {
+    if !full() {
+        return;
+    }
     let project = Project::example("kettle");
     fs::rename(project.path("src/main/aspect"), project.path("advice")).unwrap();
     fs::rename(

@@ -11,7 +11,7 @@ use crate::builds::{AWKWARD, Build, Project, VERSION, depot, kettle, mutation};
 
 #[test]
 fn one_modules_tests_count_for_anothers_code_and_nothing_counts_twice() {
-    let project = Project::example("depot");
+    let project = Project::example_in(AWKWARD, "depot");
     project
         .maven("test -T2")
         .succeeded()
@@ -143,6 +143,9 @@ fn a_dependency_that_another_module_weaves_is_attributed_to_its_own_sources() {
 
 #[test]
 fn each_module_of_a_parallel_build_in_an_awkward_folder_gets_its_own_report() {
+    if !full() {
+        return;
+    }
     for jdk in jdks() {
         let mut project = Project::empty(AWKWARD);
         project.jdk = jdk;
