@@ -2,13 +2,18 @@
 
 use std::collections::HashMap;
 
-use crate::Run;
+use crate::{Run, Unmeasured};
 
 /// Classes by internal name, each with a method's name and descriptor unless it is unprobed whole.
 type Name<'a> = (&'a str, Option<(&'a str, &'a str)>);
 
 /// What is unprobed, with the reason.
 pub struct Unprobed<'a>(HashMap<Name<'a>, &'a str>);
+
+impl Unmeasured {
+    /// How the reason starts where code runs as it is, with no sign of what goes in or out.
+    pub const UNTOUCHED: &str = "it cannot be rewritten";
+}
 
 impl Run {
     pub fn unprobed(&self, analysis: &str) -> Unprobed<'_> {

@@ -2,7 +2,7 @@
 
 use pickglass_classfile::InstructionIndex;
 use pickglass_program::{ClassIndex, MethodId, Program};
-use pickglass_record::{Loss, Point, Run, Unprobed};
+use pickglass_record::{Loss, Point, Run, Unmeasured, Unprobed};
 use rustc_hash::FxHashMap;
 
 use crate::outputs::{Statement, statements};
@@ -20,8 +20,15 @@ pub fn measure(program: &Program, run: &Run) -> StateCoverage {
     let statements = statements(program);
     let evidence = evidence(program, run, &statements);
     let unprobed = run.unprobed(ANALYSIS);
+    let untouched = (run.unmeasured.iter())
+        .find(|it| it.analysis == ANALYSIS && it.reason.starts_with(Unmeasured::UNTOUCHED))
+        .map(|it| {
+            let class = it.class.replace('/', ".");
+            format!("its value may have passed through {class}, which has no room for any probe")
+        });
     let judged = statements.into_iter().zip(evidence).map(|(each, found)| {
-        let obstacle = obstacle(program, &unprobed, &each);
+        let obstacle = obstacle(program, &unprobed, &each)
+            .or_else(|| untouched.clone().filter(|_| !found.executions.is_empty()));
         judge(each, found, obstacle)
     });
     let mut outputs: Vec<_> = judged.collect();

@@ -17,11 +17,8 @@ static UNDIVIDED: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let mut project = Scratch::new();
     for module in MODULES.map(|it| example("depot").join(it)) {
         for folder in ["src/main", "src/test"].map(|it| module.join(it)) {
-            for file in folder
-                .is_dir()
-                .then(|| files_under(&folder, "java"))
-                .unwrap_or_default()
-            {
+            let exists = [folder].into_iter().filter(|it| it.is_dir());
+            for file in exists.flat_map(|it| files_under(&it, "java")) {
                 let name = file.strip_prefix(&module).unwrap().to_str().unwrap();
                 project.file(name, fs::read(&file).unwrap());
             }

@@ -34,8 +34,8 @@ const WATCH: &str = "package pottery;
 public aspect Watch perthis(this(Kiln)) {
   before(): execution(void Kiln.fire(int)) && if(Kiln.isWatched) {}
   before(): execution(int Kiln.heat()) && cflow(execution(* Kiln.fireAndRead(..))) {}
-  after() throwing: execution(* Kiln.*(..)) {}
   Object around(): execution(* Kiln.*(..)) || call(* Kiln.heat()) && within(Kiln) { return proceed(); }
+  after() throwing: execution(* Kiln.*(..)) {}
 }
 ";
 
@@ -147,10 +147,10 @@ fn the_weaver_jacoco_and_the_agent_give_one_result_in_all_six_orders() {
             .args(project.junit_arguments()))
         .output();
         // The last advice matches every method that the weaver is shown.
-        assert!(
-            !said.contains("dev.pickglass") && !said.contains("Pickglass"),
-            "{said}"
-        );
+        match agents == [&weaver, &jacoco, &ours] {
+            true => assert!(said.contains("put the weaver's -javaagent last"), "{said}"),
+            false => assert!(!said.to_lowercase().contains("pickglass"), "{said}"),
+        }
         project.report().verdicts()
     };
     let expected = verdicts(&[&weaver, &ours]);

@@ -220,7 +220,7 @@ impl Classes {
         let rewritten = (!plans.iter().all(ClassPlan::is_empty) || !untainted.is_empty())
             .then(|| self.emit(&class, plans, &mut untainted, scope))
             .transpose()
-            .map_err(|error| format!("it cannot be rewritten: {error}"))?;
+            .map_err(|error| format!("{}: {error}", Unmeasured::UNTOUCHED))?;
         omissions.extend(untainted.into_iter().map(|(method, reason)| Omission {
             plan: Some(Analysis::State.name()),
             method: method_name(&class, method),
@@ -230,10 +230,19 @@ impl Classes {
             self.added_fields.insert(key, fields);
         }
         Ok(rewritten.map(|rewritten| {
-            omissions.extend(rewritten.dropped.into_iter().map(|dropped| Omission {
-                plan: Some(dropped.analysis),
-                method: method_name(&class, dropped.method),
-                reason: dropped.reason.to_string(),
+            omissions.extend(rewritten.dropped.into_iter().map(|dropped| {
+                let (plan, reason) = match dropped.analysis {
+                    BRACKETS if membership == Membership::Measured => (
+                        Analysis::State.name(),
+                        format!("{}: {}", Unmeasured::UNTOUCHED, dropped.reason),
+                    ),
+                    plan => (plan, dropped.reason.to_string()),
+                };
+                Omission {
+                    plan: Some(plan),
+                    method: method_name(&class, dropped.method),
+                    reason,
+                }
             }));
             rewritten.bytes
         }))

@@ -8,6 +8,7 @@ use pickglass_record::{Jvm, Weaver};
 use zip::ZipArchive;
 
 const WEAVER_AGENT: &str = "org/aspectj/weaver/loadtime/Agent.class";
+const OWN_AGENT: &str = "dev/pickglass/Agent.class";
 
 /// How the flags start that change what the weaver does, or that it needs in order to run.
 const WEAVER_FLAGS: &[&str] = &[
@@ -56,6 +57,24 @@ impl Launch {
         }
     }
 
+    /// The weaver reads every aop.xml when the next agent starts. If that is not this one, it never
+    /// sees the file that keeps it out of our classes.
+    pub(super) fn order_warning(&self) -> Option<&'static str> {
+        let agents = Vec::from_iter(
+            self.arguments
+                .iter()
+                .filter(|it| it.starts_with("-javaagent:")),
+        );
+        if agents.len() < 3 {
+            return None;
+        }
+        let own = agents.iter().position(|it| has_entry(it, OWN_AGENT))?;
+        agents[..own.checked_sub(1)?].iter().any(|it| has_entry(it, WEAVER_AGENT)).then_some(
+            "an agent stands between the AspectJ weaver and Pickglass, so a pointcut that matches every class \
+             advises Pickglass too; put the weaver's -javaagent last, or Pickglass's first",
+        )
+    }
+
     fn module_flags(&self) -> Vec<String> {
         let has_path = (self.arguments.iter()).any(|it| it.starts_with(MODULE_FLAGS[0]));
         let is_related =
@@ -64,7 +83,10 @@ impl Launch {
     }
 
     fn weaver(&self) -> Option<Weaver> {
-        let agent = self.arguments.iter().find(|argument| is_weaver(argument))?;
+        let agent = self
+            .arguments
+            .iter()
+            .find(|argument| has_entry(argument, WEAVER_AGENT))?;
         let related =
             |argument: &&String| WEAVER_FLAGS.iter().any(|flag| argument.starts_with(flag));
         Some(Weaver {
@@ -84,8 +106,8 @@ impl Launch {
     }
 }
 
-/// Goes by the jar's contents, since builds copy the weaver under any name.
-fn is_weaver(argument: &str) -> bool {
+/// Goes by the jar's contents, since builds copy an agent under any name.
+fn has_entry(argument: &str, name: &str) -> bool {
     let Some(agent) = argument.strip_prefix("-javaagent:") else {
         return false;
     };
@@ -93,5 +115,5 @@ fn is_weaver(argument: &str) -> bool {
     let archive = File::open(jar)
         .ok()
         .and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
-    archive.is_some_and(|archive| archive.index_for_name(WEAVER_AGENT).is_some())
+    archive.is_some_and(|archive| archive.index_for_name(name).is_some())
 }

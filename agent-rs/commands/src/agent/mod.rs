@@ -75,6 +75,7 @@ impl Session {
         if settings.skip {
             return Ok(None);
         }
+        launch.order_warning().into_iter().for_each(warn);
         let mut scope = Scope::open(&project, &settings)?;
         if !settings.spares_siblings {
             scope = scope.with_siblings(&project)?;

@@ -10,6 +10,7 @@ mod classes;
 mod history;
 mod java;
 mod lane;
+mod load_time;
 mod marks;
 mod merge;
 mod module_path;

@@ -10,7 +10,7 @@ use pickglass_record::Run;
 use pickglass_workers::Launch;
 
 use super::classes::{self, Compiled};
-use super::workshop;
+use super::load_time;
 use crate::measurement::stale;
 use crate::settings::MutationSettings;
 use crate::stamp::contents;
@@ -203,7 +203,7 @@ impl<'a> Setting<'a> {
     /// The classes as the tests ran them.
     pub fn tested(&self) -> Result<Cow<'_, Compiled>, Message> {
         match self.weaving {
-            Weaving::LoadTime => workshop::weave_as_loaded(self).map(Cow::Owned),
+            Weaving::LoadTime => load_time::weave_as_loaded(self).map(Cow::Owned),
             _ => Ok(Cow::Borrowed(&self.compiled)),
         }
     }

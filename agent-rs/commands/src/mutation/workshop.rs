@@ -2,12 +2,10 @@
 //! with no mutation, which is what a mutant is compared with.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::PathBuf;
 
 use pickglass_aspectj::source::{Declared, Type};
 use pickglass_classfile::ClassFile;
-use pickglass_mutation::digest;
 use pickglass_mutation::normal::{Normal, normalise};
 use pickglass_program::{AdviceKind, is_aspect, is_woven};
 use pickglass_workers::Trouble;
@@ -18,7 +16,7 @@ use super::classes::{self, Classes, Compiled, is_compiled_by_ajc};
 use super::lane::Lane;
 use super::setting::{Setting, Weaving};
 use super::stage::write_overlay;
-use crate::{Message, paths, terminal};
+use crate::{Message, terminal};
 
 pub(super) struct Workshop<'a> {
     pub setting: &'a Setting<'a>,
@@ -46,7 +44,7 @@ pub(super) fn fault(message: Message) -> Trouble {
 }
 
 /// The weaver makes these anew in every weave.
-fn is_weavers(class: &str) -> bool {
+pub(super) fn is_weavers(class: &str) -> bool {
     class.contains("$AjcClosure") || class.ends_with("$ajcMightHaveAspect")
 }
 
@@ -58,47 +56,6 @@ pub(super) fn in_weaving_order(classes: &[ClassFile]) -> Vec<String> {
         .chain(others)
         .map(|it| it.name().to_owned())
         .collect()
-}
-
-/// The project as its load-time weaver leaves it. The result is kept for the next run.
-pub(super) fn weave_as_loaded(setting: &Setting) -> Result<Compiled, Message> {
-    let (folder, stamp_file) = (setting.work("woven"), setting.work("woven.stamp"));
-    let stamp = digest(&(setting.surroundings, &setting.compiled)).to_string();
-    if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
-        let write_stamp = |text: &str| {
-            fs::write(&stamp_file, text)
-                .map_err(|cause| paths::failure("write", &stamp_file, cause))
-        };
-        classes::empty(&folder)?;
-        write_stamp("")?;
-        let mut files = classes::parse(setting.compiled.all());
-        files.retain(|it| !is_weavers(it.name()));
-        // The weaver's errors were the tests' too, which went on without what it could not weave.
-        (Lane::new(setting, 0)?)
-            .build(|it| {
-                it.weave_as_loaded(
-                    &setting.launch.class_path,
-                    &folder,
-                    &in_weaving_order(&files),
-                )
-            })
-            .map_err(|trouble| {
-                Message::error(format!(
-                    "the classes cannot be woven as at load time: {trouble}"
-                ))
-            })?;
-        write_stamp(&stamp)?;
-    }
-    let is_test = |name: &str| {
-        setting
-            .compiled
-            .tests
-            .contains_key(name.split("$AjcClosure").next().unwrap_or(name))
-    };
-    let (tests, main) = classes::read(&folder)?
-        .into_iter()
-        .partition(|(name, _)| is_test(name));
-    Ok(Compiled { main, tests })
 }
 
 impl<'a> Workshop<'a> {

@@ -19,8 +19,8 @@ import org.gradle.api.specs.Spec;
 import org.gradle.api.tasks.testing.Test;
 
 /**
- * Attaches the agent as a {@code Test} task starts. That late, its options follow those of every
- * other agent, no build script can clear them, and their paths stay out of the task's cache key.
+ * Attaches the agent as a {@code Test} task starts. That late, no build script can clear its
+ * options, and their paths stay out of the task's cache key.
  */
 final class AgentAttachment implements Action<Task>, Spec<Task> {
   private final GradleModule module;
@@ -75,7 +75,7 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     }
     List<String> options =
         module.jar().agentOptions(run.projectFile(), test.getWorkingDir().toPath());
-    test.getJvmArgumentProviders().add(() -> options);
+    test.getJvmArgumentProviders().add(0, () -> options);
   }
 
   private void prepare(Test test, TestRun run) throws IOException {
@@ -86,7 +86,8 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     }
     module.describe(run.projectFile(), List.of(run), keys);
     try {
-      module.run("prepare", run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
+      String flags = runs.get().lock().flags(module.getOutput().get().getAsFile().toPath());
+      module.run("prepare" + flags, run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
     } catch (GradleException failure) {
       // No test will run, so the report has nothing to add.
       Files.delete(run.projectFile());

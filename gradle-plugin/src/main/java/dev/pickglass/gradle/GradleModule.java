@@ -124,7 +124,7 @@ public abstract class GradleModule {
   void run(String command, Path projectFile, Consumer<String> output) throws IOException {
     PickglassJar.Result result = jar().run(command, projectFile);
     if (!result.succeeded()) {
-      throw new GradleException("Pickglass " + command + " failed:\n" + result.output());
+      throw new GradleException("Pickglass " + command.split(" ")[0] + " failed:\n" + result.output());
     }
     if (!result.output().isEmpty()) {
       output.accept(result.output());

@@ -1,5 +1,6 @@
 package dev.pickglass.gradle;
 
+import dev.pickglass.plugin.BuildLock;
 import dev.pickglass.plugin.ProjectFile;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,9 +13,9 @@ import org.gradle.api.services.BuildServiceParameters;
  * A project's {@code Test} tasks that ran, or were up to date, in this build. Only they are
  * reported on: the records of any other may be of older code.
  */
-public abstract class TestRuns implements BuildService<BuildServiceParameters.None> {
+public abstract class TestRuns implements BuildService<BuildServiceParameters.None>, AutoCloseable {
   private final Map<Path, TestRun> byFolder = new ConcurrentSkipListMap<>();
-
+  private final BuildLock lock = new BuildLock();
   private volatile String mutationKeys = "";
 
   /** Later tasks write {@code project.toml} again, and the aggregate still needs these. */
@@ -24,6 +25,15 @@ public abstract class TestRuns implements BuildService<BuildServiceParameters.No
 
   ProjectFile mutationKeys() {
     return new ProjectFile().with(mutationKeys);
+  }
+
+  BuildLock lock() {
+    return lock;
+  }
+
+  @Override
+  public void close() {
+    lock.close();
   }
 
   void add(TestRun run) {

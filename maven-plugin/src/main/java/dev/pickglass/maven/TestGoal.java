@@ -105,13 +105,14 @@ final class TestGoal {
         map("environmentVariables"));
   }
 
-  /** Appends to {@code argLine}, wherever its value came from. */
+  /** Puts them at the start of {@code argLine}, wherever its value came from. */
   void addJvmOptions(List<String> options) {
-    StringBuilder line = new StringBuilder(parameter("argLine").orElse(""));
+    StringBuilder line = new StringBuilder();
     for (String option : options) {
       // Surefire splits the line at spaces. It knows both kinds of quotation mark and no escapes.
       line.append(" \"").append(option.replace("\"", "\"'\"'\"")).append('"');
     }
+    line.append(' ').append(parameter("argLine").orElse(""));
     Xpp3Dom configuration = new Xpp3Dom(execution.getConfiguration());
     if (configuration.getChild("argLine") == null) {
       configuration.addChild(new Xpp3Dom("argLine"));

@@ -1,5 +1,6 @@
 package dev.pickglass.maven;
 
+import dev.pickglass.plugin.BuildLock;
 import dev.pickglass.plugin.ProjectFile;
 import java.io.IOException;
 import java.util.Optional;
@@ -18,6 +19,7 @@ final class TestWatcher extends AbstractExecutionListener {
 
   private final MavenModule module;
   private final Toolchains toolchains;
+  private final BuildLock lock = new BuildLock();
   private boolean prepared;
 
   /** The test goal that is running, or null. */
@@ -56,7 +58,7 @@ final class TestWatcher extends AbstractExecutionListener {
     toolchains.chosen().map(jdk -> jdk.findTool("java")).ifPresent(java -> keys.text("java", java));
     module.describe(keys);
     if (!prepared) {
-      module.run(isCompiled ? "prepare" : "prepare --uncompiled");
+      module.run((isCompiled ? "prepare" : "prepare --uncompiled") + lock.flags(module.output()));
       prepared = true;
     }
   }
@@ -102,22 +104,27 @@ final class TestWatcher extends AbstractExecutionListener {
 
   @Override
   public void projectSucceeded(ExecutionEvent event) {
-    module.reportIfDue();
+    moduleEnded();
   }
 
   @Override
   public void projectFailed(ExecutionEvent event) {
-    module.reportIfDue();
+    moduleEnded();
   }
 
   @Override
   public void forkedProjectSucceeded(ExecutionEvent event) {
-    module.reportIfDue();
+    moduleEnded();
   }
 
   @Override
   public void forkedProjectFailed(ExecutionEvent event) {
+    moduleEnded();
+  }
+
+  private void moduleEnded() {
     module.reportIfDue();
+    lock.close();
   }
 
   private void goalEnded() {

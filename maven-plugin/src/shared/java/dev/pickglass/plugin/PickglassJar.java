@@ -82,8 +82,8 @@ public record PickglassJar(Path file) {
   }
 
   /**
-   * The options that attach the agent. They go after all others, so that the agent sees each class
-   * as a load-time weaver left it, and JaCoCo sees each class as it is on disk.
+   * The options that attach the agent. They go first, so that a load-time weaver finds the file
+   * that keeps it out of the agent.
    */
   public List<String> agentOptions(Path projectFile, Path workingDirectory) throws IOException {
     return List.of(
