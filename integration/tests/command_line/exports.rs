@@ -159,10 +159,12 @@ fn a_file_that_its_package_would_not_find_is_named_by_its_folder() {
 fn sarif_and_markdown_hold_the_findings_and_users_text_stays_text() {
     let mut project = farm();
     let test = format!(
-        "package farm; class TankTest {{
-           @org.junit.jupiter.api.TestFactory Object demo() {{
-             return org.junit.jupiter.api.DynamicTest.dynamicTest({HOSTILE:?}, () -> Demo.main(new String[0]));
-           }}
+        "package farm;
+         import org.junit.runners.Parameterized;
+         @org.junit.runner.RunWith(Parameterized.class) public class TankTest {{
+           @Parameterized.Parameter public String name;
+           @Parameterized.Parameters(name = \"{{0}}\") public static Object[] all() {{ return new Object[] {{{HOSTILE:?}}}; }}
+           @org.junit.Test public void demo() {{ Demo.main(new String[0]); }}
          }}"
     );
     (project.main_source("farm/Tank.java", &TANK.replace("größe", HOSTILE)))
@@ -172,7 +174,9 @@ fn sarif_and_markdown_hold_the_findings_and_users_text_stays_text() {
     project.project.sources = vec![project.path("größe #1 50%")];
     fs::rename(project.path("src/main/java"), &project.project.sources[0]).unwrap();
     project.project.module = format!("{HOSTILE}\n# a");
-    project.run_junit().succeeded();
+    run(project
+        .java()
+        .args(["org.junit.runner.JUnitCore", "farm.TankTest"]));
     let report = project.report();
 
     let mut sarif = valid_sarif(&output(&project, "report.sarif"));
@@ -190,7 +194,7 @@ fn sarif_and_markdown_hold_the_findings_and_users_text_stays_text() {
     assert!(
         expected
             .iter()
-            .any(|it| it.starts_with("missed-pair gr%C3"))
+            .any(|it| it.starts_with("unchecked-output gr%C3"))
     );
     assert_eq!(results(&sarif), expected);
     let run = &sarif["runs"][0];
@@ -216,6 +220,7 @@ fn sarif_and_markdown_hold_the_findings_and_users_text_stays_text() {
         .map(|it| it["title"].as_str().unwrap().replace('`', ""));
     let others = [
         format!("Pickglass: {HOSTILE}\\n# a, 1 test\n"),
+        format!("TankTest.demo[{}", HOSTILE.split('`').next().unwrap()),
         "|Def-use pairs|40.0% (2/5)\n".to_owned(),
         format!(
             "At größe #1 50%/farm/Tank.java:7: public int twice() {{ return level * 2; }} // {HOSTILE}\n"
@@ -236,6 +241,9 @@ fn sample() -> (Scratch, Report, Finding) {
 
 #[test]
 fn any_text_stays_text_and_no_export_outgrows_its_reader() {
+    if !full() {
+        return;
+    }
     let pieces = "`,``,```, ,  ,a,1.,-,*,**,_,~~,\\,|,<b>,</b>,<!--,&lt;,[,],(,),](,![,{0},},#,#7,@a,a@b.example,\
                   www.b.example,http://b.example,:,:x:,.,$,=,>,é,\n,\r,\t,\u{0},\u{202e}";
     let pieces = Vec::from_iter(pieces.split(','));
@@ -244,7 +252,7 @@ fn any_text_stays_text_and_no_export_outgrows_its_reader() {
         || String::from_iter((0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]));
     let (mut project, report, model) = sample();
     let (mut markdown, mut all) = (String::new(), Vec::new());
-    for _ in 0..if full() { 500 } else { 50 } {
+    for _ in 0..500 {
         let findings = Vec::from_iter((0..20).map(|_| Finding {
             title: format!("title {} end", text()),
             next_step: format!("{}end", text()),

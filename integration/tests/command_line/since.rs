@@ -91,15 +91,9 @@ fn thresholds_and_findings_are_those_of_the_changed_lines() {
     assert_eq!(report.json["summary"]["lines"]["all"], score(4, 6));
     let read = |name| fs::read_to_string(project.project.output.join(name)).unwrap();
     let found = results(&valid_sarif(&read("report.sarif")));
-    // The def of the missed pair is on line 4, where a pull request would not show it.
-    assert!(
-        found.contains(&format!("missed-pair {TANK_FILE}:7")),
-        "{found:?}"
-    );
-    assert!(
-        found.iter().all(|it| it.ends_with("Tank.java:7")),
-        "{found:?}"
-    );
+    // One is about the write on line 4, whose value misses line 7. A pull request would not show it there.
+    assert_eq!(found, vec![format!("unchecked-output {TANK_FILE}:7"); 2]);
+    assert!(read("summary.md").contains("Changed at `Tank.java:7`"));
     assert!(read("summary.md").contains("| Lines | 100.0% (1/1) | 66.6% (4/6) |"));
     assert!(read("jacoco.xml").contains("Silo.java"));
 
@@ -193,6 +187,19 @@ fn changes_are_found_however_the_tree_is_laid_out() {
     );
     // To Git this is one line.
     assert_eq!(lines(edited.replace('\n', "\r")), json!([[1, 8]]));
+
+    // Git names a repository within this one, and none of its files.
+    git(
+        &project,
+        "rm -rq --cached -- :/*.java; commit -qm gone; branch -f base",
+    );
+    run(Command::new("git")
+        .args(["init", "-q"])
+        .current_dir(root.join("-a b")));
+    assert_eq!(
+        since(&project)["files"]["-a b/farm/Silo.java"],
+        json!([[1, 6]])
+    );
 }
 
 #[test]
@@ -303,4 +310,30 @@ fn where_every_line_is_new_the_scores_are_those_of_the_whole() {
         changed,
         Report::read(&project.project.output).json["summary"]
     );
+}
+
+#[test]
+fn an_aggregate_has_the_changes_of_all_its_modules() {
+    let mut project = measured_farm();
+    let mut barn = Scratch::new();
+    let text = SILO.replace("farm", "barn");
+    barn.main_source("barn/Silo.java", &text).javac(&[]);
+    project.file("barn/src/barn/Silo.java", &text);
+    commit(&mut project);
+    (barn.project.root, barn.project.directory) = (project.path(""), project.path("barn"));
+    barn.project.sources = vec![project.path("barn/src")];
+    barn.project.module = "barn".to_owned();
+    (project.file(TANK_FILE, touched(TANK, 7))).file("barn/src/barn/Silo.java", touched(&text, 5));
+
+    run((command_line(jdk()).current_dir(project.root()))
+        .args("merge --since base --output target/all".split(' '))
+        .args([project.project.write(), barn.project.write()]));
+    let since = &Report::read(&project.path("target/all")).json["since"];
+    assert_eq!(
+        since["files"],
+        json!({ "barn/src/barn/Silo.java": [[5, 5]], TANK_FILE: [[7, 7]] })
+    );
+    assert_eq!(since["summary"]["lines"]["all"], score(1, 2));
+    let xml = fs::read_to_string(project.path("target/all/jacoco.xml")).unwrap();
+    assert!(xml.contains("<package name=\"barn\">") && xml.contains("<package name=\"farm\">"));
 }

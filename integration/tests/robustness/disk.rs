@@ -81,6 +81,9 @@ fn a_report_that_does_not_fit_leaves_the_good_one_and_says_that_it_is_old() {
 
 #[test]
 fn a_record_that_does_not_fit_keeps_its_finished_tests_and_fails_none() {
+    if !full() {
+        return;
+    }
     let mut project = walk();
     let many = String::from_iter(
         (100..200).map(|it| format!("@org.junit.Test public void t{it}() {{ Steps.first(); }}")),

@@ -36,6 +36,9 @@ fn a_build_that_starts_during_anothers_tests_loses_none_of_them() {
 
 #[test]
 fn reports_that_race_leave_one_whole_set() {
+    if !full() {
+        return;
+    }
     let mut project = walk();
     run(&mut tests(&project, &[], "walk.StepsTest"));
     // Each build has its own settings, and so its own version of every report.
@@ -55,7 +58,7 @@ fn reports_that_race_leave_one_whole_set() {
     );
 
     // Both are let go at once, and neither may touch a report before its turn.
-    for _ in 0..if full() { 10 } else { 1 } {
+    for _ in 0..10 {
         let before = shelf(&project);
         let lock = File::create(project.project.output.join(".lock")).unwrap();
         lock.lock().unwrap();
@@ -72,6 +75,9 @@ fn reports_that_race_leave_one_whole_set() {
 
 #[test]
 fn a_report_that_is_killed_as_it_writes_leaves_no_part_of_one() {
+    if !full() {
+        return;
+    }
     let project = walk();
     run(&mut tests(&project, &[], "walk.OtherTest"));
     project.report();
@@ -165,4 +171,28 @@ fn two_mutation_runs_keep_all_their_verdicts_in_one_history() {
     });
     let history = fs::read_to_string(project.path("history.jsonl")).unwrap();
     assert_eq!(history.lines().count(), 1 + 3 + 1, "{history}");
+}
+
+#[test]
+fn a_build_that_starts_during_anothers_report_waits_until_the_records_are_read() {
+    if !full() {
+        return;
+    }
+    let project = walk();
+    run(&mut tests(&project, &[], "walk.StepsTest"));
+    // `report` reads this first, and stays in it for as long as it is open.
+    let pipe = project.project.output.join("records/0.record");
+    run(std::process::Command::new("mkfifo").arg(&pipe));
+    let (mut report, mut prepare) = (project.command("report"), project.command("prepare"));
+    scope(|scope| {
+        scope.spawn(|| run(&mut report));
+        let open = File::create(&pipe).unwrap();
+        let prepare = scope.spawn(|| run(&mut prepare));
+        sleep(Duration::from_secs(3));
+        let has_waited = !prepare.is_finished();
+        drop(open);
+        assert!(has_waited);
+    });
+    assert_eq!(reported(&project), ["first", "second"]);
+    assert!(files_under(&project.project.output, "record").is_empty());
 }

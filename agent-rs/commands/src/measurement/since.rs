@@ -1,10 +1,8 @@
 //! Tells the report which lines and methods have changed.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use pickglass_program::MethodId;
 use pickglass_report::Draft;
-use pickglass_report::wire::Since;
 
 use super::gaps::Gaps;
 use crate::sources::Sources;
@@ -21,18 +19,19 @@ pub(super) fn add<'a>(
     unreadable: impl Iterator<Item = &'a str>,
 ) -> Result<(), Message> {
     let program = gaps.program;
-    // A gap has the file of what it stands for, also where no line is known.
-    let classes = unreadable.map(|class| gaps.of_class("", class, ""));
-    let classes = Vec::from_iter(classes);
-    let methods = Vec::from_iter(program.methods().filter_map(|method| {
-        let file = match program[method].member {
+    let classes = Vec::from_iter(unreadable.map(|class| gaps.of_class("", class, "")));
+    // A method's lambdas, and the parts that the weaver cut it into, share its key.
+    let mut methods = BTreeMap::<_, (String, Vec<u32>)>::new();
+    for (method, key) in (program.methods()).filter_map(|it| Some((it, gaps.method_key(it)?))) {
+        let file = || match program[method].member {
             Some(member) => gaps.sources.path(&program[member].file),
-            None => gaps
-                .method_key(method)
-                .map(|_| gaps.of_method("", method, "").at.file)?,
+            None => gaps.of_method("", method, "").at.file,
         };
-        Some((gaps.method_key(method)?, file, method))
-    }));
+        let (_, lines) = methods.entry(key).or_insert_with(|| (file(), Vec::new()));
+        let code = program[method].code.iter().flat_map(|code| code.iter());
+        lines.extend(code.filter_map(|(at, _)| program.line(method, at)));
+        lines.dedup();
+    }
     let files = [gaps.sources, test_sources].map(Sources::asked_for);
     let since = changes::since(
         reference,
@@ -40,24 +39,16 @@ pub(super) fn add<'a>(
         files.iter().flatten().map(String::as_str),
     )?;
 
+    // What has no known line has changed if its file has.
+    let is_changed = |file: &str, lines: &[u32]| {
+        since.has_line(file, 0)
+            && (lines.is_empty() || lines.iter().any(|&it| since.has_line(file, it)))
+    };
     let classes = classes
         .into_iter()
-        .filter(|it| since.has_line(&it.at.file, 0));
-    let methods = (methods.into_iter())
-        .filter(|(_, file, method)| is_changed(&since, gaps, file, *method))
-        .map(|(key, ..)| key);
-    let changed = BTreeSet::from_iter(methods.chain(classes.flat_map(|it| it.methods)));
+        .filter(|it| is_changed(&it.at.file, &[]));
+    methods.retain(|_, (file, lines)| is_changed(file, lines));
+    let changed = (methods.into_keys().chain(classes.flat_map(|it| it.methods))).collect();
     draft.set_since(since, changed);
     Ok(())
-}
-
-/// One whose lines are not known has changed if its file has.
-fn is_changed(since: &Since, gaps: &Gaps<'_>, file: &str, method: MethodId) -> bool {
-    let program = gaps.program;
-    let code = program[method].code.iter().flat_map(|code| code.iter());
-    let mut lines = code
-        .filter_map(|(at, _)| program.line(method, at))
-        .peekable();
-    let is_unknown = lines.peek().is_none() && program[method].problem.is_some();
-    since.has_line(file, 0) && (is_unknown || lines.any(|line| since.has_line(file, line)))
 }

@@ -11,6 +11,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::for_xml;
 use crate::Id;
+use crate::names::file_name;
 use crate::wire::{LineFile, LineScores, Report};
 
 const DOCUMENT_TYPE: &str = r#"report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd""#;
@@ -64,7 +65,7 @@ fn name_in_roots(file: &LineFile) -> &str {
 }
 
 fn source_file(writer: &mut Xml, file: &LineFile) -> io::Result<()> {
-    let name = file.file.rsplit('/').next().unwrap_or_default();
+    let name = file_name(&file.file);
     named(writer, "sourcefile", name, &[file], |writer| {
         file.lines.iter().try_for_each(|line| {
             // Codecov reads all five, and has no defaults.

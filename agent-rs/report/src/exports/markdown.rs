@@ -1,9 +1,10 @@
 //! A summary for a pull request's comment, or for the page of a CI job.
 
 use super::commonmark::{code, prose};
-use super::{caveats, cut};
+use super::{caveats, changed_relative, cut};
 use crate::SourceTexts;
 use crate::message::counted;
+use crate::names::short_place;
 use crate::wire::{Finding, Report, Score, Summary};
 
 const FINDINGS_SHOWN: usize = 20;
@@ -57,7 +58,7 @@ pub fn markdown(
     });
     let mut bytes: usize = blocks.iter().map(String::len).sum();
     let items = (1..).zip(findings.iter().take(FINDINGS_SHOWN));
-    let items = items.map(|(number, it)| item(number, it, sources));
+    let items = items.map(|(number, it)| item(number, it, report, sources));
     let items = Vec::from_iter(items.take_while(|it| {
         bytes += it.len();
         bytes <= MOST_BYTES
@@ -105,7 +106,7 @@ fn figures(score: Score) -> String {
     })
 }
 
-fn item(number: usize, finding: &Finding, sources: &SourceTexts<'_>) -> String {
+fn item(number: usize, finding: &Finding, report: &Report, sources: &SourceTexts<'_>) -> String {
     let text = |text: &str| prose(&cut(text, LONGEST_TEXT));
     let at = &finding.at;
     let file = cut(&at.file, LONGEST_TEXT);
@@ -120,15 +121,19 @@ fn item(number: usize, finding: &Finding, sources: &SourceTexts<'_>) -> String {
         .filter(|it| !it.is_empty());
     let source = source.map(|it| format!(": {}", code(&cut(&it, LONGEST_CODE))));
     let marker = format!("{number}. ");
-    let lines = [
+    let mut lines = vec![
         format!(
             "{marker}**{}**: {}",
             finding.rule.heading(),
             text(&finding.title)
         ),
         format!("At {place}{}", source.unwrap_or_default()),
-        format!("Next: {}", text(&finding.next_step)),
     ];
+    lines.extend(changed_relative(report, finding).map(|it| {
+        let place = code(&cut(&short_place(&it.at), LONGEST_CODE));
+        format!("Changed at {place}: {}", text(&it.label))
+    }));
+    lines.push(format!("Next: {}", text(&finding.next_step)));
     // Two spaces at the end of a line break it.
     lines.join(&format!("  \n{}", " ".repeat(marker.len())))
 }

@@ -14,7 +14,7 @@ pub use sarif::sarif;
 pub use stryker::mutation_testing_report;
 
 use crate::message::{counted, harmless};
-use crate::wire::{Outcome, Report};
+use crate::wire::{Finding, Outcome, Related, Report};
 
 /// XML 1.0 cannot hold control characters, U+FFFE or U+FFFF, even escaped.
 fn for_xml(text: &str) -> String {
@@ -37,6 +37,13 @@ fn cut(text: &str, most: usize) -> String {
         text.push('…');
     }
     text
+}
+
+/// With `since`, the changed place for whose sake a finding on other lines is listed.
+fn changed_relative<'a>(report: &Report, finding: &'a Finding) -> Option<&'a Related> {
+    let (since, at) = (report.since.as_ref()?, &finding.at);
+    let is_changed = since.has_lines(&at.file, at.line..=finding.last_line.unwrap_or(at.line));
+    (finding.related.iter()).find(|it| !is_changed && since.has(&it.at))
 }
 
 /// What a reader of the findings alone must know in order not to trust them too far.

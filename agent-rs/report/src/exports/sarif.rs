@@ -6,8 +6,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::commonmark::prose;
-use super::{caveats, columns, cut};
+use super::{caveats, changed_relative, columns, cut};
 use crate::SourceTexts;
+use crate::names::file_name;
 use crate::wire::{Finding, Place, Report, Rule, Since};
 
 const SCHEMA: &str =
@@ -40,7 +41,7 @@ pub fn sarif(
         lines: BTreeMap::new(),
     };
     let kept = findings.iter().take(MOST_RESULTS);
-    let results = Vec::from_iter(kept.map(|it| result(it, report.since.as_ref(), &mut places)));
+    let results = Vec::from_iter(kept.map(|it| result(it, report, &mut places)));
     let mut notes = caveats(report);
     if findings.len() > results.len() {
         notes.push(format!(
@@ -83,15 +84,19 @@ fn rule(rule: Rule) -> Value {
     })
 }
 
-fn result(finding: &Finding, since: Option<&Since>, places: &mut Places<'_>) -> Value {
-    let at = since.and_then(|since| changed_place(finding, since));
-    let at = at.unwrap_or_else(|| finding.at.clone());
-    let name = finding.at.file.rsplit('/').next().unwrap_or_default();
+fn result(finding: &Finding, report: &Report, places: &mut Places<'_>) -> Value {
+    // A pull request shows a result only if its line is in the diff.
+    let relative = changed_relative(report, finding);
+    let at = (relative.map(|it| it.at.clone()))
+        .or_else(|| first_changed_line(finding, report.since.as_ref()?))
+        .unwrap_or_else(|| finding.at.clone());
+    let name = file_name(&finding.at.file);
     let mut lines = vec![match (finding.at.line, finding.last_line) {
         (first, Some(last)) => format!("{} ({name}:{first}-{last})", finding.title),
         (line, None) if at != finding.at => format!("{} ({name}:{line})", finding.title),
         _ => finding.title.clone(),
     }];
+    lines.extend(relative.map(|it| format!("Here: {}", it.label)));
     let notes = std::iter::once(&finding.label).chain(finding.notes.iter().take(MOST_NOTES));
     lines.extend(
         notes
@@ -126,17 +131,13 @@ fn result(finding: &Finding, since: Option<&Since>, places: &mut Places<'_>) -> 
     })
 }
 
-/// A pull request shows a result only if its line is in the diff.
-fn changed_place(finding: &Finding, since: &Since) -> Option<Place> {
+fn first_changed_line(finding: &Finding, since: &Since) -> Option<Place> {
     let Place { file, line: first } = &finding.at;
     let mut lines = *first..=finding.last_line.unwrap_or(*first);
-    let own = lines.find(|&line| since.has_line(file, line));
-    let own = own.map(|line| Place {
+    Some(Place {
+        line: lines.find(|&line| since.has_line(file, line))?,
         file: file.clone(),
-        line,
-    });
-    let mut related = finding.related.iter().map(|it| &it.at);
-    own.or_else(|| related.find(|it| since.has(it)).cloned())
+    })
 }
 
 /// Each line starts with words of ours.
