@@ -2,12 +2,13 @@
 
 #[path = "../builds/mod.rs"]
 mod builds;
+mod hard_cases;
 mod modules;
 
 use std::fs;
 
 use builds::basket::{self, JUNIT_4, TESTS};
-use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, store};
+use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, readme, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -112,6 +113,16 @@ fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() 
             .says("survived");
         mutation::assert_maven_agrees(example, &option, &mutation::mutants(&project, OUTPUT), 1);
     }
+}
+
+#[test]
+fn the_readmes_snippets_are_all_the_set_up() {
+    let project = Project::example("basket");
+    replace_element(&project, "plugin", &readme::snippets("xml")[0]);
+    project.write("pickglass.toml", &readme::snippets("toml")[0]);
+    let build = project.maven("verify").failed();
+    readme::assert_summary_shown(&build.says("below the threshold of 80%").output());
+    basket::assert_report(&project, OUTPUT, &TESTS);
 }
 
 #[test]
@@ -255,10 +266,7 @@ fn jacoco_keeps_working_beside_the_agent() {
         .succeeded()
         .summarizes(&["basket"]);
     basket::assert_report(&project, OUTPUT, &TESTS);
-    let table = project.read("target/site/jacoco/jacoco.csv");
-    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
-    let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
-    assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+    basket::assert_jacoco(&project.read("target/site/jacoco/jacoco.csv"));
 }
 
 #[test]
