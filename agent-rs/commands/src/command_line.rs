@@ -149,7 +149,8 @@ fn grammar() -> Command {
         .subcommand(command(
             "prepare",
             "Check the settings and the contracts, and remove the last run's records and reports",
-        ).arg(switch("uncompiled", "Do not check contracts against the classes, which are still to be compiled")))
+        ).arg(switch("uncompiled", "Do not check contracts against the classes, which are still to be compiled"))
+        .arg(switch("keep-records", "Remove no records, since another build is still to report on them")))
         .subcommand(command(
             "report",
             "Print the summary, and write report.html and report.json",
@@ -289,7 +290,7 @@ fn run(
         _ => error,
     })?;
     match command {
-        "prepare" => prepare(&project, &settings, own_jar, options.get_flag("uncompiled")),
+        "prepare" => prepare(&project, &settings, own_jar, options),
         "report" => reporting::report(&project, &settings, own_jar),
         "check" => check::check(&project, &settings, own_jar),
         "matches" => matches::refresh(&project, &settings, own_jar),
@@ -308,10 +309,14 @@ fn prepare(
     project: &Project,
     settings: &Settings,
     own_jar: &Path,
-    is_uncompiled: bool,
+    options: &ArgMatches,
 ) -> Result<Exit, Message> {
+    let is_uncompiled = options.get_flag("uncompiled");
     shelf::retire(&project.output)?;
-    overlap::discard_records(project)?;
+    match options.get_flag("keep-records") {
+        true => overlap::keep_records(project),
+        false => overlap::discard_records(project)?,
+    }
     let checked = match settings.runs(Analysis::Contracts) {
         true => contracts::prepare(project, settings, own_jar, is_uncompiled),
         false => Ok(()),

@@ -9,15 +9,24 @@ use crate::{Message, Project, terminal};
 const HELP: &str =
     "run one build at a time in a folder; if a JVM is left over from an earlier one, end it";
 
+const KEPT: &str = "no record is removed, so the next report counts that build's tests too";
+
+/// For a plugin that has found another build between its `prepare` and its `report`.
+pub(crate) fn keep_records(project: &Project) {
+    let title = format!(
+        "another build is at work in {}",
+        project.directory.display()
+    );
+    terminal::tell(&Message::warning(title).with_note(KEPT).with_help(HELP));
+}
+
 /// Removes the last run's records, unless that run has not ended.
 pub(crate) fn discard_records(project: &Project) -> Result<(), Message> {
     for folder in &project.records {
         let running = pickglass_record::discard(folder);
         let running = running.map_err(|error| Message::error(error.to_string()))?;
         if let Some(warning) = still_running(&running) {
-            terminal::tell(&warning.with_note(
-                "no record is removed, so the next report counts that build's tests too",
-            ));
+            terminal::tell(&warning.with_note(KEPT));
         }
     }
     Ok(())

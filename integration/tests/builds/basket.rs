@@ -1,7 +1,8 @@
 //! The Basket example under each test framework, and the pairs that each of its tests runs.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::time::Duration;
+use std::{fs, thread};
 
 use pickglass_integration::Report;
 use pickglass_testkit::{Finished, versions};
@@ -149,6 +150,33 @@ pub fn assert_jacoco(table: &str) {
     let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
     let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
     assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+}
+
+/// `first` runs `BasketTest`, makes the file `waiting` once its JVM has ended, and reports when
+/// there is a file `go`. `second` runs `VoucherTest` meanwhile.
+#[track_caller]
+pub fn assert_two_builds_lose_nothing(
+    project: &Project,
+    output: &str,
+    first: impl FnOnce() -> Finished + Send,
+    second: impl FnOnce() -> Finished,
+) {
+    project.write(
+        "src/test/java/shop/VoucherTest.java",
+        second_class("VoucherTest"),
+    );
+    let [first, second] = thread::scope(|scope| {
+        let first = scope.spawn(first);
+        while !project.path("waiting").exists() && !first.is_finished() {
+            thread::sleep(Duration::from_millis(50));
+        }
+        let second = second();
+        project.write("go", "");
+        [first.join().unwrap(), second]
+    });
+    first.succeeded().summarizes(&["basket"]);
+    second.succeeded().says("another build is at work");
+    assert_report(project, output, &with_second_test());
 }
 
 /// Leaves the two tests that redeem a voucher with no assertion.

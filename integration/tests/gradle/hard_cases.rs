@@ -64,3 +64,18 @@ fn forks_merge_and_jacoco_keeps_working_beside_the_agent() {
         });
     }
 }
+
+#[test]
+fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example("basket");
+            let pause = "def (waiting, go) = [file('waiting'), file('go')]
+                test.doLast { if (waiting.createNewFile()) while (!go.exists()) sleep 50 }";
+            append(&project, "build.gradle", pause);
+            let run = |class: &str| gradle.run(&project, &format!("test --tests *.{class}"));
+            let (first, second) = (|| run("BasketTest"), || run("VoucherTest"));
+            basket::assert_two_builds_lose_nothing(&project, OUTPUT, first, second);
+        });
+    }
+}

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use pickglass_testkit::full;
+use pickglass_testkit::{capture, full, maven};
 
 use super::OUTPUT;
 use crate::builds::languages::{self, CAFE, LEDGER, LOMBOKS};
 use crate::builds::vault::{self, VAULT};
-use crate::builds::{Build, Project, mutation};
+use crate::builds::{Build, Project, basket, mutation};
 
 #[test]
 fn every_finding_in_kotlin_is_on_a_real_line() {
@@ -42,5 +42,28 @@ fn tests_and_mutants_run_with_the_builds_module_path_flags_and_folder() {
             .succeeded()
             .says("module path");
         vault::assert_report(&project, OUTPUT);
+    }
+}
+
+#[test]
+fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
+    if full() {
+        let project = Project::example("basket");
+        let pause = "<plugins><plugin><artifactId>maven-antrun-plugin</artifactId><version>3.1.0</version>\
+            <configuration><target><touch file='waiting'/>\
+            <waitfor maxwait='10' maxwaitunit='minute'><available file='go'/></waitfor>\
+            </target></configuration></plugin>";
+        project.edit("pom.xml", "<plugins>", pause);
+        // `Project::maven` lets only one run at a time.
+        let second = || {
+            let mut command = maven::command();
+            capture(
+                command
+                    .current_dir(project.root())
+                    .args(["test", "-Dtest=VoucherTest"]),
+            )
+        };
+        let first = || project.maven("test antrun:run -Dtest=BasketTest");
+        basket::assert_two_builds_lose_nothing(&project, OUTPUT, first, second);
     }
 }
