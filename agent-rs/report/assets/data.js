@@ -33,6 +33,7 @@
  * @property {Summary} summary
  * @property {{reference: string, commit: string, summary: Summary, isIdle: boolean} | null} since
  * @property {number} cutShort
+ * @property {string[]} absentModules
  * @property {boolean} labelMemoryReached
  * @property {boolean} isPartlyMutated
  * @property {number} testCount

@@ -68,9 +68,10 @@ function runFacts() {
 
 /** Reasons to doubt the scores. */
 function runNotices() {
-  const { cutShort, counts, labelMemoryReached } = overview;
+  const { absentModules, cutShort, counts, labelMemoryReached } = overview;
   const strained = `${counted(counts.strained, "test")} timed out or overflowed the stack, and state coverage may be the cause.`;
   return [
+    absentModules.length > 0 && `These modules are left out, since their tests did not run with the agent: ${absentModules.join(", ")}.`,
     cutShort > 0 && `${counted(cutShort, "test JVM")} ended early. Finished tests count, but the scores may be too low.`,
     counts.strained > 0 && linkTo({ view: "strained-tests" }, strained),
     labelMemoryReached && "State coverage reached state.max-label-memory and lost track of some values. Raise that setting to measure them.",

@@ -74,7 +74,17 @@ function allTests() {
   return Array.from(methodOfTest.keys());
 }
 
-/** @param {string[]} words */
+/**
+ * Most tests are invocations of a few methods, whose names are searched only once.
+ * @param {string[]} words
+ */
 function testsNamed(words) {
-  return allTests().filter((test) => holdsAll(testName(test), words));
+  /** @type {number[]} */
+  const found = [];
+  testData.methods.forEach(([name, , invocations], method) => {
+    const rest = words.filter((word) => !holdsAll(name, [word]));
+    const start = rest.some((word) => word.includes("[")) ? name : "";
+    invocations.forEach((end, nth) => holdsAll(start + end, rest) && found.push(firstOfMethod[method] + nth));
+  });
+  return found;
 }

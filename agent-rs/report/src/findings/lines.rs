@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::pool::{Pool, place, survived};
 use super::rank::Candidate;
 use crate::message::counted;
-use crate::names::{short_name, short_place};
+use crate::names::{file_name, short_name, short_place};
 use crate::wire::{Finding, Line, Mutant, Output, Place, Rule};
 
 pub(super) fn findings(mut pool: Pool<'_>) -> Vec<Candidate> {
@@ -90,6 +90,13 @@ fn partly_run(at: &Place, key: String, fork: Option<&Line>, outputs: &[&Output])
         Some(line) => (
             missed_branches(line),
             format!("add a test in which a condition at {here} goes the other way"),
+        ),
+        None if at.line == 0 => (
+            format!(
+                "no test runs some outputs of {}, which has no line numbers",
+                file_name(&at.file)
+            ),
+            "compile it with `-g` to see which".to_owned(),
         ),
         None => (
             "no test runs a part of this line".to_owned(),

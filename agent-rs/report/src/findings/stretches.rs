@@ -28,6 +28,8 @@ pub(super) struct Stretch<'a> {
     /// The line whose missed branch leads to it.
     guard: Option<u32>,
     is_whole_file: bool,
+    /// Whether only outputs speak for it, so that code between them may have run.
+    is_of_outputs: bool,
     outputs: Vec<&'a Output>,
     pairs: Vec<&'a Association>,
     mutants: Vec<&'a Mutant>,
@@ -46,11 +48,13 @@ impl<'a> Stretches<'a> {
     pub(super) fn new(report: &'a Report, pool: &mut Pool<'a>) -> Self {
         let (mut lines, mut all) = (BTreeMap::new(), Vec::new());
         let borders = Borders::new(report);
-        let listed = FxHashSet::from_iter(report.line_files().iter().map(|it| it.file.as_str()));
+        let listed = report.line_files().iter().filter(|it| it.ignored.is_none());
+        let listed = FxHashSet::from_iter(listed.map(|it| it.file.as_str()));
         for known in Vec::from_iter(known_lines(report, pool)).chunk_by(|a, b| a.0.0 == b.0.0) {
             lines.extend(known.iter().map(|&(spot, _)| (spot, None)));
             for mut stretch in borders.divide(known, pool) {
                 let file = stretch.file;
+                stretch.is_of_outputs = !listed.contains(file);
                 stretch.is_whole_file = stretch.lines.len() == known.len() && listed.contains(file);
                 lines.extend((stretch.lines.iter()).map(|&line| ((file, line), Some(all.len()))));
                 all.push(stretch);
@@ -116,7 +120,8 @@ impl<'a> Stretches<'a> {
 
 /// The lines at which one cause ends and another begins.
 struct Borders<'a> {
-    advice: BTreeSet<Spot<'a>>,
+    /// An advice that never runs has a cause of its own, and nothing is known of an unmeasured method.
+    starts: BTreeSet<Spot<'a>>,
     returns: FxHashSet<Spot<'a>>,
 }
 
@@ -127,9 +132,14 @@ impl<'a> Borders<'a> {
             applied.chain(section.unmatched.iter().map(|it| &it.advice))
         });
         let advice = advice.filter(|it| it.origin == Origin::Main);
+        let gaps = report.unmeasured.iter().filter(|it| it.analysis == "lines");
         let returns = (report.outputs().iter()).filter(|it| it.kind != OutputKind::Field);
         Self {
-            advice: advice.map(|it| spot(&it.at)).collect(),
+            starts: (advice
+                .map(|it| &it.at)
+                .chain(gaps.map(|it| &it.at))
+                .map(spot))
+            .collect(),
             returns: returns.map(|it| spot(&it.at)).collect(),
         }
     }
@@ -138,10 +148,9 @@ impl<'a> Borders<'a> {
     fn divide(&self, known: &[(Spot<'a>, bool)], pool: &Pool<'a>) -> Vec<Stretch<'a>> {
         let mut all = Vec::<Stretch<'a>>::new();
         for (index, &((file, line), _)) in known.iter().enumerate().filter(|(_, it)| !it.1) {
-            // An advice that never runs has a cause of its own.
             let before =
                 (index.checked_sub(1).map(|index| known[index])).filter(|&((_, last), _)| {
-                    self.advice.range((file, last + 1)..=(file, line)).count() == 0
+                    self.starts.range((file, last + 1)..=(file, line)).count() == 0
                 });
             let is_near = before.is_some_and(|((_, last), _)| line - last <= NEAR);
             match (before, all.last_mut()) {
@@ -195,6 +204,11 @@ impl<'a> Stretch<'a> {
         let title = match self.lines.len() {
             _ if self.is_whole_file => format!("no test runs any code in {name}"),
             1 => format!("no test runs line {} of {name}", at.line),
+            _ if self.is_of_outputs => format!(
+                "no test runs the outputs on lines {} to {} of {name}",
+                at.line,
+                self.last()
+            ),
             _ => format!(
                 "no test runs lines {} to {} of {name}",
                 at.line,

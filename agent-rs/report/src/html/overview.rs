@@ -43,6 +43,7 @@ pub(super) fn pack(
         "summary": report.summary,
         "since": since,
         "cutShort": report.cut_short,
+        "absentModules": report.absent_modules,
         "labelMemoryReached": state.is_some_and(|it| it.label_memory_reached),
         "isPartlyMutated": report.mutation.as_ref().is_some_and(|it| it.partial),
         "testCount": report.tests.len(),

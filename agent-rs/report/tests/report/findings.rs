@@ -161,6 +161,23 @@ fn a_condition_that_ends_one_method_is_not_blamed_for_the_next() {
 }
 
 #[test]
+fn a_stretch_claims_nothing_of_code_that_was_not_measured() {
+    let mut report = Report {
+        lines: None,
+        ..order(0, None)
+    };
+    assert_eq!(
+        at_line(&report, 11).title,
+        "no test runs the outputs on lines 11 to 12 of Order.java"
+    );
+
+    report = sample::report();
+    assert_eq!(at_line(&report, 6).last_line, Some(7));
+    report.unmeasured[0].at.line = 7;
+    assert_eq!(at_line(&report, 6).last_line, None);
+}
+
+#[test]
 fn ignoring_the_cause_leaves_the_other_items_to_findings_of_their_own() {
     let report = order(0, Some(output_id("discount")));
     let def = at_line(&report, 2);

@@ -1,6 +1,6 @@
 //! Finding one's way in the page, in headless Chromium: by links, addresses and keys, in both themes.
 
-use pickglass_report::html;
+use pickglass_report::{Report, html};
 use pickglass_testkit::full;
 use serde_json::json;
 
@@ -123,7 +123,8 @@ fn a_reader_goes_by_module_package_class_and_line_and_every_filter_has_an_addres
             "libs/web/src/main/java/web/Utils1.",
         )
     };
-    let report = serde_json::from_str(&moved(&json)).unwrap();
+    let mut report: Report = serde_json::from_str(&moved(&json)).unwrap();
+    report.absent_modules.push("batch".to_owned());
     let sources = sources.into_iter().map(|(file, text)| match moved(&file) {
         new if new == file => (file, text),
         new => (new, text.replace("org.acme.part0.group0", "web")),
@@ -136,6 +137,7 @@ fn a_reader_goes_by_module_package_class_and_line_and_every_filter_has_an_addres
             .filter(|it| it.at.file.starts_with("libs/web")),
     );
 
+    assert!(reader.texts(".notice")[0].ends_with("did not run with the agent: batch."));
     reader.follow("[data-view=packages]");
     for (link, heading) in [
         ("module=libs/web", "libs/web"),
@@ -181,6 +183,8 @@ fn a_reader_goes_by_module_package_class_and_line_and_every_filter_has_an_addres
     assert_eq!(reader.texts(".count"), count(0));
     reader.go("#view=tests&text=utils1test+locale[20");
     assert_eq!(reader.texts(".count"), ["10 of 480 tests"]);
+    reader.go("#view=search&name=utils1test+locale[20");
+    assert_eq!(reader.texts("h2"), ["Tests 10"]);
     reader.finish();
 }
 
