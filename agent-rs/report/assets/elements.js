@@ -70,7 +70,7 @@ function placeText([file, line]) {
  */
 function qualified(name, separator, kept = 1) {
   const tail = name.split(separator).slice(-kept).join(separator);
-  return element("span", { class: "name" }, element("span", { class: "dim" }, name.slice(0, name.length - tail.length)), tail);
+  return element("span", { class: "name" }, element("span", { class: "dim" }, name.slice(0, name.length - tail.length)), element("wbr", {}), tail);
 }
 
 /** A sentence in which backticks mark code. @param {string} text */

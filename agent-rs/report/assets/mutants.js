@@ -38,7 +38,8 @@ function mutantBadge(status) {
 /** @param {Mutant} mutant */
 function mutantChange(mutant) {
   const lines = mutant.diff.filter((line) => line.slice(1).trim());
-  const line = (/** @type {string} */ text) => element("code", { class: text.startsWith("-") ? "bad" : "good" }, text);
+  const indent = lines.reduce((least, text) => Math.min(least, text.slice(1).search(/\S/)), Infinity);
+  const line = (/** @type {string} */ text) => element("code", { class: text.startsWith("-") ? "bad" : "good" }, `${text[0]} ${text.slice(1 + indent)}`);
   return [element("div", {}, withCode(mutant.description)), lines.length > 0 ? element("div", { class: "diff" }, lines.map(line)) : codeAt(mutant.at)];
 }
 

@@ -28,15 +28,11 @@ pub(super) fn message(finding: &Finding, sources: &SourceTexts<'_>) -> Message {
         message = message.with_note(&finding.label);
     }
     message = finding.notes.iter().fold(message, Message::with_note);
-    let is_counted_in_title = matches!(
-        finding.rule,
-        Rule::AdviceInterference
-            | Rule::BypassedAdvice
-            | Rule::SurvivingMutant
-            | Rule::UncoveredContract
-    );
-    if !is_counted_in_title && finding.items.ids().count() > labels.len() {
-        message = message.with_note(format!("it stands for {}", finding.items.text()));
+    if let Some(items) = finding
+        .extent()
+        .filter(|_| finding.items.ids().count() > labels.len())
+    {
+        message = message.with_note(format!("it stands for {items}"));
     }
     message = message.with_help(&finding.next_step);
     match finding.ignore {

@@ -82,6 +82,17 @@ impl Finding {
         }
     }
 
+    /// Its items in words, unless its title has counted them.
+    pub(crate) fn extent(&self) -> Option<String> {
+        let count = self.items.ids().count();
+        let counted = match self.rule {
+            Rule::AdviceInterference | Rule::BypassedAdvice | Rule::UncoveredContract => count,
+            Rule::SurvivingMutant => self.items.mutants.len(),
+            _ => 1,
+        };
+        (count > counted).then(|| self.items.text())
+    }
+
     fn relate(&mut self, at: &Place, label: impl Into<String>) {
         self.related.push(Related {
             at: at.clone(),

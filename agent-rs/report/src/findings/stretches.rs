@@ -218,7 +218,17 @@ impl<'a> Stretch<'a> {
         let guard = self.guard.map(|line| (self.file, line));
         let methods = self.methods();
         let start = short_place(&at);
-        let next_step = match (guard.map(|it| short_place(&place(it))), methods.first()) {
+        // A void method has no output that names it, so the first name may be a later method's.
+        let near = self
+            .lines
+            .chunk_by(|a, b| b - a <= NEAR)
+            .next()
+            .unwrap_or_default();
+        let first_end = self.outputs.iter().find(|it| it.kind != OutputKind::Field);
+        let method = methods
+            .first()
+            .filter(|_| first_end.is_some_and(|it| near.contains(&it.at.line)));
+        let next_step = match (guard.map(|it| short_place(&place(it))), method) {
             (Some(guard), _) => {
                 format!("add a test that takes the missed branch at {guard} and reaches {start}")
             }
@@ -245,7 +255,7 @@ impl<'a> Stretch<'a> {
             named.extend((more > 0).then(|| counted(more, "more method", "more methods")));
             finding
                 .notes
-                .push(format!("they are in {}", listed(&named)));
+                .push(format!("they include {}", listed(&named)));
         }
         self.add_items(&mut finding);
         let is_minor = self.lines.len() < SIZEABLE && self.applications.is_empty();

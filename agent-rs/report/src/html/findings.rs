@@ -41,7 +41,6 @@ pub(super) fn details(
         .mutants
         .iter()
         .filter_map(|id| live_mutants.get(id));
-    let count = finding.items.ids().count();
     let drawing = match finding.rule {
         Rule::ContractViolation => finding
             .items
@@ -68,7 +67,7 @@ pub(super) fn details(
         "test": test.map(|name| (name, short_name(name))),
         "ignore": finding.ignore,
         "related": Vec::from_iter(related),
-        "items": (count > 1).then(|| finding.items.text()),
+        "items": finding.extent(),
         "mutants": Vec::from_iter(mutants.map(|it| mutation::row(it, numbers))),
         "drawing": drawing,
     })

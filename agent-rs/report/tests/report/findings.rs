@@ -161,6 +161,17 @@ fn a_condition_that_ends_one_method_is_not_blamed_for_the_next() {
 }
 
 #[test]
+fn the_next_step_names_no_method_that_may_begin_further_down() {
+    let mut report = order(0, None);
+    report.lines.as_mut().unwrap().files[0].lines[3].line = 8;
+    report.state.as_mut().unwrap().outputs[2].at.line = 8;
+    assert_eq!(
+        at_line(&report, 8).next_step,
+        "add a test that reaches Order.java:8"
+    );
+}
+
+#[test]
 fn a_stretch_claims_nothing_of_code_that_was_not_measured() {
     let mut report = Report {
         lines: None,

@@ -80,7 +80,7 @@ fn a_finding_shows_its_pairs_and_mutants_and_has_an_address_by_its_id() {
     assert_eq!(reader.texts(".chosen .number"), ["5"]);
     assert_eq!(
         reader.texts("#panel .diff code"),
-        ["-", "+!"].map(|it| format!("{it}{}", sample::MARKUP))
+        ["- ", "+ !"].map(|it| format!("{it}{}", sample::MARKUP))
     );
     reader.follow("#panel .step a");
     assert_eq!(reader.texts("h1"), ["shop.OrderTest.appliesCoupon"]);
