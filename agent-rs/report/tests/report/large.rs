@@ -144,7 +144,7 @@ impl Maker {
             let at = place(&class.file, line);
             self.add_mutant(class, method, &at, ran);
             match offset {
-                2 if method % 2 == 0 => {
+                2 if method.is_multiple_of(2) => {
                     self.add_output(class, OutputKind::Field, variable.clone(), &at, ran);
                     for _ in 0..2 {
                         // Those in this method and before it, of which it is known whether they ran.
