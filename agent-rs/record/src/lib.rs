@@ -23,7 +23,9 @@ pub use crossing::{Caller, Chain, Crossing, Digest, Event, Link, LinkKind, Membe
 pub use error::Error;
 pub use folder::{discard, discard_reported, ended, mark_reported, read, running};
 pub use join::{Origins, join};
+pub use merge::merge;
 pub use point::{AssertionId, ClassId, CrossingId, Definition, Loss, Point, PointId, Site};
+pub use reader::parse;
 pub use run::{
     Assertion, Container, ContainerKind, Ending, Jvm, MethodName, Outcome, RecordedClass, Run,
     Strain, Test, Unmeasured, Weaver,

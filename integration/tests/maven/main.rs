@@ -2,12 +2,13 @@
 
 #[path = "../builds/mod.rs"]
 mod builds;
+mod hard_cases;
 mod modules;
 
 use std::fs;
 
 use builds::basket::{self, JUNIT_4, TESTS};
-use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, store};
+use builds::{Build, Project, VERSION, contracts, example, kettle, mutation, readme, store};
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "target/pickglass";
@@ -95,8 +96,7 @@ fn contracts_are_checked_where_the_agent_is_prepared_before_the_classes_exist() 
 
 #[test]
 fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() {
-    let weavings = &kettle::WEAVINGS[..if full() { 3 } else { 1 }];
-    let kettles = weavings
+    let kettles = kettle::weavings()
         .iter()
         .map(|it| ("kettle", format!("-Dweaving={it}")));
     let stores = store::boots()
@@ -112,6 +112,16 @@ fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() 
             .says("survived");
         mutation::assert_maven_agrees(example, &option, &mutation::mutants(&project, OUTPUT), 1);
     }
+}
+
+#[test]
+fn the_readmes_snippets_are_all_the_set_up() {
+    let project = Project::example("basket");
+    replace_element(&project, "plugin", &readme::snippets("xml")[0]);
+    project.write("pickglass.toml", &readme::snippets("toml")[0]);
+    let build = project.maven("verify").failed();
+    readme::assert_summary_shown(&build.says("below the threshold of 80%").output());
+    basket::assert_report(&project, OUTPUT, &TESTS);
 }
 
 #[test]
@@ -139,6 +149,9 @@ fn thresholds_fail_verify_until_the_misses_are_ignored() {
 
 #[test]
 fn an_unchecked_output_fails_verify_unless_state_coverage_is_off() {
+    if !full() {
+        return;
+    }
     let project = Project::example("basket");
     basket::drop_voucher_assertions(&project);
     let build = project.maven("verify -Dpickglass.check.state.executed=100");
@@ -255,24 +268,21 @@ fn jacoco_keeps_working_beside_the_agent() {
         .succeeded()
         .summarizes(&["basket"]);
     basket::assert_report(&project, OUTPUT, &TESTS);
-    let table = project.read("target/site/jacoco/jacoco.csv");
-    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
-    let cell = |name| rows[1][rows[0].iter().position(|title| *title == name).unwrap()];
-    assert_eq!((cell("METHOD_COVERED"), cell("LINE_MISSED")), ("4", "0"));
+    basket::assert_jacoco(&project.read("target/site/jacoco/jacoco.csv"));
 }
 
 #[test]
 fn the_tests_jvm_may_be_another_than_mavens() {
+    if !full() {
+        return;
+    }
     let project = Project::example("basket");
     basket::write_module(&project, ".", &JUNIT_4);
     replace_element(&project, "dependency", &dependency(JUNIT_4.coordinates));
     project.edit("pom.xml", "release>17<", "release>11<");
     let pom = project.read("pom.xml");
 
-    for jdk in jdks()
-        .into_iter()
-        .chain(full().then(|| Jdk::of_release(11)))
-    {
+    for jdk in jdks().into_iter().chain([Jdk::of_release(11)]) {
         let (home, version) = (
             jdk.home.display(),
             format!("<version>{}</version>", jdk.release),
@@ -309,6 +319,9 @@ fn the_tests_jvm_may_be_another_than_mavens() {
 
 #[test]
 fn aspects_are_found_where_the_aspectj_plugin_is_told_they_are() {
+    if !full() {
+        return;
+    }
     let project = Project::example("kettle");
     fs::rename(project.path("src/main/aspect"), project.path("advice")).unwrap();
     fs::rename(
