@@ -11,6 +11,7 @@ use pickglass_report::message::{Excerpt, Mark};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::limits::{self, MAX_TOML_BYTES};
 use crate::{Message, paths};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -73,7 +74,8 @@ enum Value {
 impl Entry {
     /// Reads a TOML file as a table. Messages call the file `shown`.
     pub(crate) fn read(path: &Path, shown: String) -> Result<Self, Message> {
-        let bytes = std::fs::read(path).map_err(|cause| paths::failure("read", path, cause))?;
+        let bytes = limits::read(path, MAX_TOML_BYTES)
+            .map_err(|cause| paths::failure("read", path, cause))?;
         Self::parse(&bytes, shown)
     }
 

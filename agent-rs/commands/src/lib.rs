@@ -15,6 +15,7 @@ mod document;
 mod empty_run;
 mod files;
 mod interference;
+mod limits;
 mod matches;
 mod measurement;
 mod mutation;

@@ -13,8 +13,10 @@ use pickglass_report::wire::{Application, Origin};
 
 use crate::command_line::Exit;
 use crate::files::write_atomically;
+use crate::limits::{self, MAX_MATCHES_BYTES};
 use crate::measurement::measure;
 use crate::project::Tool;
+use crate::sources::unify_line_ends;
 use crate::{Analysis, Message, Project, Settings, paths, terminal};
 
 const FILE_NAME: &str = "pickglass-matches.txt";
@@ -119,14 +121,15 @@ impl Matches {
         if !file.exists() {
             return Ok(None);
         }
-        let text =
-            std::fs::read_to_string(&file).map_err(|cause| paths::failure("read", &file, cause))?;
+        let bytes = limits::read(&file, MAX_MATCHES_BYTES)
+            .map_err(|cause| paths::failure("read", &file, cause))?;
+        let text = unify_line_ends(&encoding_rs::UTF_8.decode(&bytes).0);
         let error = |number: usize, title: &str| {
             Message::error(title)
                 .at(place(project, Some(number as u32 + 1)))
                 .with_help(refresh_help(project, "to write it afresh"))
         };
-        let lines = text.trim_start_matches('\u{feff}').lines().enumerate();
+        let lines = text.lines().enumerate();
         let mut lines =
             lines.filter(|(_, line)| !line.trim().is_empty() && !line.trim().starts_with('#'));
         match lines.next() {

@@ -78,6 +78,7 @@ fn the_list_is_read_as_people_save_it_and_a_mistake_is_shown_in_place() {
     for saved in [
         format!("\u{feff}{}", WRITTEN.replace('\n', "\r\n")),
         WRITTEN.replace('\n', " \n\n").replace("\n  ", "\n\t"),
+        WRITTEN.replace('\n', "\r"),
         WRITTEN.replace("format", "Format").trim_end().to_owned(),
     ] {
         assert_ends(

@@ -10,6 +10,7 @@ use pickglass_report::wire::MutantStatus;
 use serde::{Deserialize, Serialize};
 
 use crate::files::write_atomically;
+use crate::limits::{self, MAX_HISTORY_BYTES};
 use crate::{Message, paths};
 
 const FORMAT: u32 = 1;
@@ -78,7 +79,7 @@ pub(super) struct Appender {
 
 impl History {
     pub fn open(path: &Path) -> Result<Self, Message> {
-        let bytes = match fs::read(path) {
+        let bytes = match limits::read(path, MAX_HISTORY_BYTES) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|cause| paths::failure("read", path, cause))?,
         };

@@ -1,14 +1,20 @@
 //! The `merge` command: joins the reports of a run's shards.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use pickglass_report::wire::{FORMAT, Mutation, Shard, Since, Unmeasured};
 use pickglass_report::{Report, console};
 
 use crate::command_line::Exit;
+use crate::limits::{self, MAX_REPORT_BYTES};
 use crate::sources::Sources;
 use crate::{Message, Project, Settings, changes, check, paths, reporting, terminal};
+
+/// Read first, since a later format may have other fields.
+#[derive(serde::Deserialize)]
+struct Header {
+    format: u32,
+}
 
 fn read(path: &Path) -> Result<(Report, Mutation, Shard), Message> {
     let file = if path.is_dir() {
@@ -16,20 +22,22 @@ fn read(path: &Path) -> Result<(Report, Mutation, Shard), Message> {
     } else {
         path.to_owned()
     };
-    let bytes = fs::read(&file).map_err(|cause| paths::failure("read", &file, cause))?;
+    let bytes = limits::read(&file, MAX_REPORT_BYTES)
+        .map_err(|cause| paths::failure("read", &file, cause))?;
     let refusal = |what: String| Message::error(format!("{} {what}", file.display()));
-    let mut report: Report =
-        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| {
-            refusal(format!(
-                "is no report.json of this version of Pickglass: {cause}"
-            ))
-        })?;
-    if report.format != FORMAT {
+    let unreadable = |cause| {
+        refusal(format!(
+            "is no report.json of this version of Pickglass: {cause}"
+        ))
+    };
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let Header { format } = serde_json::from_str(&text).map_err(unreadable)?;
+    if format != FORMAT {
         return Err(refusal(format!(
-            "has format {}, and this version of Pickglass reads {FORMAT}",
-            report.format
+            "has format {format}, and this version of Pickglass reads {FORMAT}"
         )));
     }
+    let mut report: Report = serde_json::from_str(&text).map_err(unreadable)?;
     match report.mutation.take() {
         Some(
             mutation @ Mutation {

@@ -1,13 +1,14 @@
 //! The classes in a list of folders and jars.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use zip::ZipArchive;
 
+use crate::limits::{self, MAX_CLASS_BYTES};
 use crate::{Message, paths};
 
 /// Class names, from file names alone; bytes are read on demand.
@@ -121,12 +122,10 @@ impl ClassIndex {
     pub fn bytes(&self, name: &str) -> io::Result<Vec<u8>> {
         let location = self.classes.get(name).ok_or(io::ErrorKind::NotFound)?;
         match &self.roots[location.root] {
-            Root::Folder(folder) => std::fs::read(folder.join(&location.entry)),
+            Root::Folder(folder) => limits::read(&folder.join(&location.entry), MAX_CLASS_BYTES),
             Root::Jar(jar) => {
                 let mut jar = jar.lock().unwrap_or_else(PoisonError::into_inner);
-                let mut bytes = Vec::new();
-                jar.by_name(&location.entry)?.read_to_end(&mut bytes)?;
-                Ok(bytes)
+                limits::read_stream(jar.by_name(&location.entry)?, MAX_CLASS_BYTES)
             }
         }
     }
