@@ -83,12 +83,13 @@ pub fn built() -> Scratch {
     scratch
 }
 
-/// The project with a stored run of its tests, and with the main classes that the run holds. It takes no compiler.
+/// The project with a stored run of its tests, and with the main classes that the records hold. It takes no compiler.
 pub fn recorded(record: &[u8]) -> Scratch {
     let mut scratch = lift();
     scratch.file(&format!("{RECORDS}/tests.record"), record);
-    let run = pickglass_record::read(&[scratch.path(RECORDS)]).unwrap();
-    for class in &run.classes {
+    let read = |bytes: &[u8]| pickglass_record::parse(bytes, "sample".as_ref()).unwrap();
+    let excluded = read(&WEAVER_RECORD.newest().1).bystanders;
+    for class in read(record).classes.iter().chain(&excluded) {
         scratch.file(
             &format!("target/classes/{}.class", class.name),
             &class.bytes,
