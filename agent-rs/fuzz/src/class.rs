@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::thread;
 
-use pickglass_classfile::{ClassFile, ClassWriter};
+use pickglass_classfile::{ClassFile, ClassWriter, ErrorKind};
 use pickglass_commands::settings::StateSettings;
 use pickglass_dataflow::{LoaderId, Role, Tracker};
 use pickglass_instrument::{ClassPlan, rewrite};
@@ -11,7 +11,7 @@ use pickglass_mutation::Operator;
 use pickglass_program::Program;
 use pickglass_record::{ClassId, Run};
 use pickglass_state::{Model, Project, Tracer};
-use pickglass_testkit::{ajc, full, javac, root};
+use pickglass_testkit::{ajc, files_under, full, javac, join_paths, root};
 
 use crate::fixtures::{self, CONTRACTED, RUN, Sources};
 
@@ -32,16 +32,15 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let fixture = |name: &str| root().join("integration/fixtures").join(name);
         seeds.extend(fixtures::compiled(|output| {
             let mut command = javac(output, &[]);
-            command.args(pickglass_testkit::files_under(
-                &fixture("outputs/java17"),
-                "java",
-            ));
+            command.args(files_under(&fixture("outputs/java17"), "java"));
             command
         }));
-        for name in ["advice/forms", "advice/gate", "lines/aspects"] {
+        let lines = ["lines/aspects", "lines/java8"];
+        for names in [&["advice/forms"][..], &["advice/gate"], &lines] {
+            let roots = join_paths(&Vec::from_iter(names.iter().map(|it| fixture(it))));
             seeds.extend(fixtures::compiled(|output| {
                 let mut command = ajc(output, &[]);
-                command.arg("-sourceroots").arg(fixture(name));
+                command.arg("-sourceroots").arg(&roots);
                 command
             }));
         }
@@ -115,7 +114,11 @@ fn write_back(class: &ClassFile) {
 fn assert_reads_back(original: &ClassFile, written: &[u8]) {
     let written = ClassFile::parse(written).expect("what we wrote is a class file");
     for (old, new) in original.methods().iter().zip(written.methods()) {
-        assert!(old.code().is_err() || new.code().is_ok(), "{old:?}");
+        // Probes may take a stack map past our own limit, which the JVM does not have.
+        let is_malformed = new
+            .code()
+            .is_err_and(|it| !matches!(it.kind, ErrorKind::TooLarge(_)));
+        assert!(old.code().is_err() || !is_malformed, "{old:?}");
     }
 }
 

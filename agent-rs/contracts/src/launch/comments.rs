@@ -246,7 +246,9 @@ impl<'a> Source<'a> {
                 "a launch block in a body must not share a line with the code on both its sides",
             );
         }
+        // A surplus `)` ends the block before its time.
         let close = java::closing(&self.tokens, open[open.len() - 1])
+            .filter(|&close| close >= next)
             .ok_or("the block around this has no end")?;
         let last = if close == next {
             first.line
