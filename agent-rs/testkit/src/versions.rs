@@ -5,10 +5,16 @@
 /// The Java releases that the full test run covers.
 pub const JAVA_RELEASES: [u32; 2] = [17, 25];
 
+/// From npm.
+pub const AXE_CORE: &str = "4.10.3";
+
 pub const ASPECTJ: &str = "1.9.27";
 pub const ASPECTJ_RUNTIME: &str = "org.aspectj:aspectjrt:1.9.27";
 pub const ASPECTJ_TOOLS: &str = "org.aspectj:aspectjtools:1.9.27";
 pub const ASPECTJ_WEAVER: &str = "org.aspectj:aspectjweaver:1.9.27";
+
+/// From before the weaver could read a dynamic constant.
+pub const OLD_ASPECTJ_WEAVER: &str = "org.aspectj:aspectjweaver:1.9.5";
 
 pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.16:runtime";
 /// Needs its dependencies: fetch it with [`crate::maven::classpath`].
@@ -25,8 +31,6 @@ pub const EXPORT_READERS: [&str; 6] = [
 ];
 /// From npm.
 pub const MUTATION_REPORT_SCHEMA: &str = "mutation-testing-report-schema@3.9.0";
-/// From conda-forge.
-pub const ACTIONLINT: &str = "1.7.12";
 
 pub const PIT: [&str; 2] = [
     "org.pitest:pitest-command-line:1.30.2",
