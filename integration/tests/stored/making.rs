@@ -58,6 +58,7 @@ fn add_the_missing_samples() {
     scratch.pickglass("prepare").succeeded();
     run((scratch.jdk.java().current_dir(scratch.root()))
         .args([&home, "-javaagent:weaver.jar", "-cp", "target/classes"])
+        .arg("--module-path=modules")
         .args(scratch.agent_options())
         .arg("lift.Porter"));
     let record = read(&records()[0]);

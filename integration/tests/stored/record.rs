@@ -26,6 +26,8 @@ fn every_kind_of_frame_is_read() {
         let weaver = run.jvms.iter().find_map(|it| it.weaver.as_ref()).unwrap();
         assert_eq!(weaver.flags, ["-javaagent:weaver.jar"]);
         assert_eq!(weaver.class_path, "target/classes");
+        let flags = Vec::from_iter(run.jvms.iter().flat_map(|it| &it.module_flags));
+        assert_eq!(flags, ["--module-path=modules"]);
 
         let classes = Vec::from_iter(run.classes.iter().map(|it| &it.name[5..]));
         let names = ["Ceiling", "Door", "Fares", "Lift", "Mezzanine", "Sign"];

@@ -16,7 +16,7 @@ pub struct Format {
 
 /// Of the JVM that ran the tests.
 pub const RECORD: Format = Format::new("tests", "record");
-/// Of a second JVM, which had the load-time weaver and no test framework.
+/// Of a second JVM, which had the load-time weaver, a module path and no test framework.
 pub const WEAVER_RECORD: Format = Format::new("weaver", "record");
 pub const HISTORY: Format = Format::new("history", "jsonl");
 pub const REPORT: Format = Format::new("report", "json");

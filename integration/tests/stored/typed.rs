@@ -30,6 +30,7 @@ fn every_key_of_project_toml_keeps_its_meaning() {
             (all(&project.sibling_classes), "shaft.jar"),
             (all(&project.sources), "src aspects"),
             (all(&project.test_sources), "test-src"),
+            (shown(project.build_folder.as_ref().unwrap()), "made"),
             (all(&project.classpath), "test main lib/größe.jar"),
             (
                 project.encoding.clone().unwrap().name().to_owned(),
