@@ -44,6 +44,8 @@ impl Javac {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xlog:disable",
+                // Its answers come on standard output, where the JVM would print its warnings.
+                "-XX:+DisplayVMOutputToStderr",
                 "-cp",
             ])
             .arg(own_jar)
