@@ -3,6 +3,8 @@
 //! It must not know about settings, scope or analyses, and never reads a class file.
 
 mod builder;
+mod class_path;
+mod family;
 mod javac;
 mod jvm;
 mod matching;

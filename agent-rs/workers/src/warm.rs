@@ -12,13 +12,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
+use crate::class_path;
+use crate::family::Family;
 use crate::jvm::OPTION_VARIABLES;
 
 const TIME_TO_START: Duration = Duration::from_secs(120);
 const TIME_TO_END: Duration = Duration::from_secs(10);
 const LAST_WORDS: usize = 600;
+/// The `NTSTATUS` values of errors. `System.exit(-1)` is not among them.
+const CRASHES: std::ops::Range<u32> = 0xC000_0000..0xD000_0000;
 
 /// How to start a worker.
 #[derive(Clone, Debug, Default, Hash)]
@@ -64,6 +68,7 @@ pub(crate) struct Warm {
 
 struct Process {
     child: Child,
+    family: Option<Family>,
     /// The end of its standard error.
     said: Arc<Mutex<VecDeque<u8>>>,
 }
@@ -156,11 +161,7 @@ fn read_message(input: &mut impl Read) -> io::Result<Vec<String>> {
 
 impl Process {
     fn start(launch: &Launch, main_class: &str, folder: &Path) -> Result<Self, Trouble> {
-        let arguments = folder.join(format!("{main_class}.arguments"));
-        let class_path = joined(&launch.class_path)
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"");
-        fs::write(&arguments, format!("-cp \"{class_path}\""))?;
+        let class_path = class_path::options(&launch.class_path, &folder.join(main_class))?;
         let mut command = Command::new(&launch.java);
         for variable in OPTION_VARIABLES {
             if env::var(variable).is_ok_and(|options| options.contains("pickglass")) {
@@ -181,17 +182,14 @@ impl Process {
             .args(["-XX:InitialRAMPercentage=0.25", "-XX:-ShrinkHeapInSteps"])
             .args((!has_collector).then_some("-XX:+UseSerialGC"))
             .args(&launch.options)
-            .arg(format!("@{}", arguments.display()))
+            .args(class_path)
             .arg(format!("dev.pickglass.worker.{main_class}"))
             .envs(launch.environment.iter().cloned())
             .current_dir(&launch.directory)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::piped());
-        // In a group of its own, it can be killed with its children, and Ctrl-C cannot pass for its end.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = (command.spawn()).map_err(|cause| {
+        let (mut child, family) = Family::spawn(&mut command).map_err(|cause| {
             Trouble::Fault(format!(
                 "{} cannot be started: {cause}",
                 launch.java.display()
@@ -210,7 +208,11 @@ impl Process {
                 }
             });
         }
-        Ok(Self { child, said })
+        Ok(Self {
+            child,
+            family: Some(family),
+            said,
+        })
     }
 
     /// Why it has stopped answering.
@@ -237,6 +239,10 @@ impl Process {
             format!(": {said}")
         };
         match status.code() {
+            // Windows has no signals, and tells of a crash by the code.
+            Some(code) if cfg!(windows) && CRASHES.contains(&code.cast_unsigned()) => {
+                Trouble::Fault(format!("the worker crashed ({status}){said}"))
+            }
             // The JVM ends in order on SIGHUP, SIGINT and SIGTERM, with 128 more than the signal.
             Some(code) if !matches!(code, 129 | 130 | 143) => Trouble::Exited { code, said },
             _ => Trouble::Fault(format!(
@@ -248,11 +254,8 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
+        // Before the wait, after which its number may be another group's.
+        drop(self.family.take());
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -5,14 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::Path;
 
 use pickglass_record::Weaver;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
+use crate::class_path::write_manifest_jar;
 use crate::jvm::{self, Error, Job, Jvm};
 
 const WORKER: &str = "dev.pickglass.WeavingWorker";
@@ -32,7 +29,9 @@ impl Jvm<'_> {
     ) -> Result<Woven, Error> {
         let folder = jvm::folder()?;
         let agent = folder.path().join("agent.jar");
-        write_agent(&agent)?;
+        // A jar can name only one agent class.
+        let manifest = format!("Premain-Class: {WORKER}\nCan-Retransform-Classes: true\n");
+        write_manifest_jar(&agent, &manifest)?;
         let mut attach = OsString::from("-javaagent:");
         attach.push(&agent);
         let flags = weaver.flags.iter().map(OsString::from);
@@ -45,19 +44,6 @@ impl Jvm<'_> {
         };
         parse(&self.run(&job, folder.path(), names)?).ok_or_else(|| job.cut_short())
     }
-}
-
-/// A jar that holds only a manifest, since a jar can name only one agent class.
-fn write_agent(path: &Path) -> io::Result<()> {
-    let mut jar = ZipWriter::new(File::create(path)?);
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    jar.start_file("META-INF/MANIFEST.MF", stored)?;
-    write!(
-        jar,
-        "Premain-Class: {WORKER}\nCan-Retransform-Classes: true\n"
-    )?;
-    jar.finish()?;
-    Ok(())
 }
 
 fn parse(mut answers: &[u8]) -> Option<Woven> {
