@@ -33,6 +33,10 @@ pub(crate) fn relative(base: &Path, path: &Path) -> String {
         .zip(path.components())
         .take_while(|(a, b)| a == b)
         .count();
+    // No way leads from one of Windows's drives to another.
+    if common == 0 && matches!(path.components().next(), Some(Component::Prefix(_))) {
+        return path.display().to_string().replace('\\', "/");
+    }
     let up = base.components().skip(common).map(|_| "..".into());
     let down = path
         .components()

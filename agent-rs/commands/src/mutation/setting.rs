@@ -88,7 +88,7 @@ impl<'a> Setting<'a> {
                 && !(is_agent
                     && ["jacoco", "pickglass.jar", "dev/pickglass/"]
                         .iter()
-                        .any(|it| option.contains(it)))
+                        .any(|it| option.replace('\\', "/").contains(it)))
         };
         let own = project
             .test_classes
