@@ -5,8 +5,10 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,28 +40,59 @@ final class NativeLibrary {
   /** Tries the cache, then the temporary folder, then {@code lastResort}. */
   static void load(ZipFile jar, File lastResort) {
     NativeLibrary library = new NativeLibrary(jar);
-    if (!library.loadCached(cache())
-        && !library.loadOnce(new File(System.getProperty("java.io.tmpdir")))
-        && !library.loadOnce(lastResort)) {
+    try {
+      if (library.loadCached(cache())
+          || library.loadOnce(new File(System.getProperty("java.io.tmpdir")))
+          || library.loadOnce(lastResort)) {
+        return;
+      }
+    } catch (IllegalCallerException denied) {
       throw new UnsupportedOperationException(
-          "Pickglass cannot load its native library ("
-              + String.join("; ", library.failures)
-              + "); set the environment variable "
-              + SETTING
-              + " to a writable folder that is not mounted noexec");
+          "this JVM denies Pickglass native access: add --enable-native-access=ALL-UNNAMED",
+          denied);
+    }
+    throw new UnsupportedOperationException(
+        "Pickglass cannot load its native library ("
+            + String.join("; ", library.failures)
+            + "); "
+            + remedy());
+  }
+
+  private static String remedy() {
+    return usesMusl()
+        ? "this JVM uses musl, as on Alpine Linux, and a library built for glibc needs glibc"
+        : "set the environment variable "
+            + SETTING
+            + " to a writable folder that is not mounted noexec";
+  }
+
+  private static boolean usesMusl() {
+    try {
+      return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)
+          .contains("/ld-musl-");
+    } catch (IOException notLinux) {
+      return false;
     }
   }
 
   /** In the words of Rust's {@code std::env::consts}, by which the jar is laid out. */
   private static String platform() {
-    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-    if (system.startsWith("mac")) {
-      system = "macos";
-    } else if (system.startsWith("windows")) {
-      system = "windows";
-    }
     String processor = System.getProperty("os.arch");
-    return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
+    return system()
+        + "-"
+        + switch (processor) {
+          case "amd64" -> "x86_64";
+          case "arm64" -> "aarch64";
+          default -> processor;
+        };
+  }
+
+  private static String system() {
+    String name = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    if (name.startsWith("mac") || name.equals("darwin")) {
+      return "macos";
+    }
+    return name.startsWith("windows") ? "windows" : name;
   }
 
   private static File cache() {
@@ -67,10 +100,13 @@ final class NativeLibrary {
     if (chosen != null && !chosen.isEmpty()) {
       return new File(chosen).getAbsoluteFile();
     }
-    String caches = System.getenv("XDG_CACHE_HOME");
-    return caches != null && !caches.isEmpty()
-        ? new File(caches, "pickglass")
-        : new File(System.getProperty("user.home"), ".cache/pickglass");
+    String system = system();
+    String caches = System.getenv(system.equals("windows") ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+    if (caches != null && !caches.isEmpty()) {
+      return new File(caches, "pickglass");
+    }
+    String usual = system.equals("macos") ? "Library/Caches/pickglass" : ".cache/pickglass";
+    return new File(System.getProperty("user.home"), usual);
   }
 
   private boolean loadCached(File folder) {
@@ -86,7 +122,12 @@ final class NativeLibrary {
         File partial = File.createTempFile("pickglass", ".partial", folder);
         try {
           extract(partial);
-          partial.renameTo(file);
+          Files.move(partial.toPath(), file.toPath(), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException failure) {
+          // Windows does not replace a library that another JVM has put there and loaded.
+          if (file.length() != entry.getSize()) {
+            throw failure;
+          }
         } finally {
           partial.delete();
         }
