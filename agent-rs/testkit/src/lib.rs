@@ -7,6 +7,7 @@ pub mod cache;
 mod command;
 mod compile;
 mod conda;
+pub mod cross;
 mod files;
 pub mod gradle;
 mod jdk;

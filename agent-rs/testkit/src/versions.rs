@@ -99,3 +99,8 @@ pub const OLDER_GRADLE: GradleRelease = GradleRelease {
     conda_version: "8.9.0",
     sha256: "d725d707bfabd4dfdc958c624003b3c80accc03f7037b5122c4b1d0ef15cecab",
 };
+
+/// A release for which conda-forge has the standard libraries of Linux and macOS on both processors.
+pub const CROSS_RUST: &str = "1.94.0";
+/// The cross linker, as its makers publish it on PyPI.
+pub const CROSS_LINKER: [&str; 2] = ["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];

@@ -4,12 +4,33 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::ValueEnum;
 use sha1_smol::Sha1;
 
+use crate::platform::Platform;
 use crate::workspace::{VERSION, Workspace};
 use crate::{jar, plugins};
 
 const GROUP: &str = "dev.pickglass";
+
+/// With neither option, the jar is for this machine alone.
+#[derive(Default, clap::Args)]
+pub struct Options {
+    /// Put the libraries of all five platforms in the jar (needs cargo-zigbuild)
+    #[arg(long, conflicts_with = "platforms")]
+    all_platforms: bool,
+    /// Put only these platforms' libraries in the jar (needs cargo-zigbuild)
+    #[arg(long, value_delimiter = ',', value_name = "NAMES")]
+    platforms: Vec<Platform>,
+}
+
+impl Options {
+    fn platforms(&self) -> Vec<Platform> {
+        let all = Platform::value_variants().iter().copied();
+        all.filter(|platform| self.all_platforms || self.platforms.contains(platform))
+            .collect()
+    }
+}
 
 /// An artifact's files in the repository.
 pub struct Published {
@@ -27,8 +48,8 @@ struct Artifact {
 }
 
 /// Builds everything and writes the repository afresh.
-pub fn dist(workspace: &Workspace) -> Result<Vec<Published>> {
-    let jar = jar::build(workspace)?;
+pub fn dist(workspace: &Workspace, options: &Options) -> Result<Vec<Published>> {
+    let jar = jar::build_for(workspace, &options.platforms())?;
     let artifacts = [
         Artifact {
             name: "pickglass-maven-plugin",

@@ -12,7 +12,8 @@ use crate::workspace::{VERSION, Workspace};
 /// Has Maven install each artifact, since only Maven knows where its local repository is.
 pub fn install(workspace: &Workspace) -> Result<()> {
     let mut executions = String::new();
-    for (index, Published { pom, file }) in dist::dist(workspace)?.iter().enumerate() {
+    let published = dist::dist(workspace, &dist::Options::default())?;
+    for (index, Published { pom, file }) in published.iter().enumerate() {
         // Relative paths hold nothing that XML or Maven would interpret.
         let pom = pom.strip_prefix(&workspace.target)?.display();
         let file = file.strip_prefix(&workspace.target)?.display();

@@ -1,38 +1,57 @@
 //! `cargo xtask build`: `pickglass.jar`, from the Java shim and the native library.
 
-use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
+use anyhow::{Context, Result};
 use pickglass_testkit::{jdk, join_paths, maven, versions};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::freshness::{files_under, refresh};
+use crate::platform::Platform;
 use crate::process::run;
 use crate::workspace::{VERSION, Workspace};
+use crate::{inspect, native, notices};
+
+/// Where every jar holds the project's licence.
+pub const LICENSE: &str = "META-INF/LICENSE";
 
 /// Brings the jar up to date, with `pickglass-api.jar` beside it, and returns its path.
 pub fn build(workspace: &Workspace) -> Result<PathBuf> {
+    build_for(workspace, &[])
+}
+
+/// As [`build`], with the libraries of `platforms` if any are named.
+pub fn build_for(workspace: &Workspace, platforms: &[Platform]) -> Result<PathBuf> {
+    let libraries = native::build(workspace, platforms)?;
     build_api(workspace)?;
-    let library = build_native_library(workspace)?;
     let shim = workspace.root.join("jvm-shim");
     let jar = workspace.dist().join("pickglass.jar");
     let recipe = workspace.root.join(file!());
-    let inputs = [library.clone(), shim.clone(), recipe];
+    let mut inputs = vec![shim.clone(), recipe.clone(), workspace.license()];
+    inputs.extend(["inspect.rs", "notices.rs"].map(|name| recipe.with_file_name(name)));
+    inputs.extend(libraries.files.iter().map(|(_, file)| file.clone()));
     refresh(workspace, &jar, &inputs, |scratch| {
         let contents = scratch.join("contents");
         compile_shim(&shim, &contents)?;
-        let native = contents.join(format!("native/{OS}-{ARCH}"));
-        fs::create_dir_all(&native)?;
-        let name = library.file_name().context("the library has no name")?;
-        fs::copy(&library, native.join(name))?;
+        if !platforms.is_empty() {
+            let symbols = inspect::native_methods(&contents)?;
+            for (&platform, (_, file)) in platforms.iter().zip(&libraries.files) {
+                inspect::check(file, platform, &symbols)?;
+            }
+        }
+        notices::write(workspace, &libraries, &contents.join("META-INF/licenses"))?;
+        for (platform, file) in &libraries.files {
+            let folder = contents.join("native").join(platform);
+            fs::create_dir_all(&folder)?;
+            let name = file.file_name().context("the library has no name")?;
+            fs::copy(file, folder.join(name))?;
+        }
         let made = scratch.join("pickglass.jar");
-        write_jar(&manifest(&shim)?, &contents, &made)?;
+        write_jar(workspace, &manifest(&shim)?, &contents, &made)?;
         Ok(made)
     })?;
     Ok(jar)
@@ -42,38 +61,21 @@ pub fn build(workspace: &Workspace) -> Result<PathBuf> {
 pub fn build_api(workspace: &Workspace) -> Result<PathBuf> {
     let sources = workspace.root.join("api/src/main/java");
     let jar = workspace.dist().join("pickglass-api.jar");
-    let inputs = [sources.clone(), workspace.root.join(file!())];
+    let inputs = [
+        sources.clone(),
+        workspace.root.join(file!()),
+        workspace.license(),
+    ];
     refresh(workspace, &jar, &inputs, |scratch| {
         let (contents, made) = (scratch.join("contents"), scratch.join("pickglass-api.jar"));
         run(javac(&sources, &contents)?.args(["--release", "8", "-Xlint:-options"]))?;
         let manifest = format!(
             "Manifest-Version: 1.0\nAutomatic-Module-Name: dev.pickglass.api\nImplementation-Version: {VERSION}\n"
         );
-        write_jar(&manifest, &contents, &made)?;
+        write_jar(workspace, &manifest, &contents, &made)?;
         Ok(made)
     })?;
     Ok(jar)
-}
-
-fn build_native_library(workspace: &Workspace) -> Result<PathBuf> {
-    let output = workspace
-        .cargo()
-        .args(["build", "--release", "--package", "pickglass-bridge"])
-        .arg("--message-format=json-render-diagnostics")
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot start Cargo")?;
-    ensure!(output.status.success(), "the native library did not build");
-    Message::parse_stream(output.stdout.as_slice())
-        .filter_map(|message| match message {
-            Ok(Message::CompilerArtifact(built)) if built.target.is_cdylib() => Some(built),
-            _ => None,
-        })
-        .flat_map(|built| built.filenames)
-        .filter(|file| file.as_str().ends_with(DLL_SUFFIX))
-        .last()
-        .map(PathBuf::from)
-        .context("Cargo built no dynamic library for pickglass-bridge")
 }
 
 /// Compiles the shim's parts as the jar holds them.
@@ -139,12 +141,14 @@ fn manifest(shim: &Path) -> Result<String> {
     ))
 }
 
-fn write_jar(manifest: &str, contents: &Path, jar: &Path) -> Result<()> {
+fn write_jar(workspace: &Workspace, manifest: &str, contents: &Path, jar: &Path) -> Result<()> {
     let mut writer = ZipWriter::new(BufWriter::new(File::create(jar)?));
     let options = SimpleFileOptions::default();
     // `JarInputStream` finds the manifest only at the start.
     writer.start_file("META-INF/MANIFEST.MF", options)?;
     writer.write_all(manifest.as_bytes())?;
+    writer.start_file(LICENSE, options)?;
+    writer.write_all(&fs::read(workspace.license())?)?;
     for file in files_under(contents)? {
         writer.start_file_from_path(file.strip_prefix(contents)?, options)?;
         io::copy(&mut File::open(&file)?, &mut writer)?;

@@ -5,12 +5,17 @@
 mod bench;
 mod dist;
 mod freshness;
+mod inspect;
 mod install;
 mod jar;
 mod lint;
+mod native;
+mod notices;
+mod platform;
 mod plugins;
 mod process;
 mod test;
+mod toolchain;
 mod workspace;
 
 use clap::Parser;
@@ -23,7 +28,7 @@ enum Task {
     /// Build target/dist/pickglass.jar: the agent and the command line
     Build,
     /// Write target/dist: pickglass.jar, and a Maven repository with it and both plugins
-    Dist,
+    Dist(dist::Options),
     /// Put the jar and both plugins in the local Maven repository
     Install,
     /// Install, then run the Kettle example and show its report
@@ -41,7 +46,9 @@ fn main() -> anyhow::Result<()> {
     let workspace = Workspace::find()?;
     match task {
         Task::Build => jar::build(&workspace).map(|jar| println!("{}", jar.display())),
-        Task::Dist => dist::dist(&workspace).map(|_| println!("{}", workspace.dist().display())),
+        Task::Dist(options) => {
+            dist::dist(&workspace, &options).map(|_| println!("{}", workspace.dist().display()))
+        }
         Task::Install => install::install(&workspace),
         Task::Demo => install::demo(&workspace),
         Task::Test(options) => test::test(&workspace, &options),

@@ -10,6 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::freshness::refresh;
+use crate::jar::LICENSE;
 use crate::process::run;
 use crate::workspace::{VERSION, Workspace};
 
@@ -17,13 +18,18 @@ pub fn build_maven_plugin(workspace: &Workspace) -> Result<PathBuf> {
     const NAME: &str = "pickglass-maven-plugin.jar";
     let project = workspace.root.join("maven-plugin");
     let plugin = workspace.intermediates().join(NAME);
-    let inputs = [project.join("pom.xml"), project.join("src")];
+    let inputs = [
+        project.join("pom.xml"),
+        project.join("src"),
+        workspace.license(),
+    ];
     refresh(workspace, &plugin, &inputs, |scratch| {
         eprintln!("Building the Maven plugin");
         run(maven::command()
             .current_dir(&project)
             .args(["--quiet", "package", &format!("-Drevision={VERSION}")])
             .arg(format!("-Dbuild.folder={}", scratch.display())))?;
+        append(&scratch.join(NAME), LICENSE, &workspace.license())?;
         Ok(scratch.join(NAME))
     })?;
     Ok(plugin)
@@ -38,15 +44,20 @@ pub fn build_gradle_plugin(workspace: &Workspace, pickglass_jar: &Path) -> Resul
     refresh(workspace, &plugin, &inputs, |scratch| {
         let made = scratch.join(NAME);
         fs::copy(&classes, &made)?;
-        let mut writer =
-            ZipWriter::new_append(File::options().read(true).write(true).open(&made)?)?;
-        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        writer.start_file("dev/pickglass/gradle/pickglass.jar", stored)?;
-        io::copy(&mut File::open(pickglass_jar)?, &mut writer)?;
-        writer.finish()?;
+        append(&made, LICENSE, &workspace.license())?;
+        append(&made, "dev/pickglass/gradle/pickglass.jar", pickglass_jar)?;
         Ok(made)
     })?;
     Ok(plugin)
+}
+
+fn append(jar: &Path, name: &str, file: &Path) -> Result<()> {
+    let mut writer = ZipWriter::new_append(File::options().read(true).write(true).open(jar)?)?;
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    writer.start_file(name, stored)?;
+    io::copy(&mut File::open(file)?, &mut writer)?;
+    writer.finish()?;
+    Ok(())
 }
 
 // A step of its own, so that a change to the Rust code does not start Gradle.

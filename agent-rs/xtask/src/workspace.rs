@@ -32,6 +32,10 @@ impl Workspace {
         self.target.join("dist")
     }
 
+    pub fn license(&self) -> PathBuf {
+        self.root.join("LICENSE")
+    }
+
     /// The folder of what is made on the way to `dist`.
     pub fn intermediates(&self) -> PathBuf {
         self.target.join("xtask")
