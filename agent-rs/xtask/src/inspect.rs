@@ -35,6 +35,7 @@ const WINDOWS: &[&str] = &[
     "kernel32.dll",
     "ntdll.dll",
     "oleaut32.dll",
+    "psapi.dll",
     "userenv.dll",
     "ws2_32.dll",
 ];

@@ -57,12 +57,10 @@ fn cross_compile(
     if matches!(platform, Platform::LinuxIntel | Platform::LinuxArm) {
         target += &format!(".{}.{}", GLIBC[0], GLIBC[1]);
     }
-    let mut command = toolchain.zigbuild(platform)?;
+    let mut command = toolchain.zigbuild(platform, &workspace.target)?;
     command
         .current_dir(&workspace.root)
-        .args(["--target", &target, "--target-dir"])
-        // Another compiler or linker would make Cargo rebuild what the usual commands share.
-        .arg(workspace.target.join("cross"));
+        .args(["--target", &target]);
     compile(&mut command, platform.library_name())
 }
 

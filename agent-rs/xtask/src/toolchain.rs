@@ -36,14 +36,18 @@ impl Toolchain {
         })
     }
 
-    /// `cargo zigbuild`, to which the caller adds the target.
-    pub fn zigbuild(&self, platform: Platform) -> Result<Command> {
+    /// `cargo zigbuild`, to which the caller adds the target. It builds in a folder below `parent`.
+    pub fn zigbuild(&self, platform: Platform, parent: &Path) -> Result<Command> {
         let mut command = self.command("cargo-zigbuild")?;
         command.arg("zigbuild");
+        // Builds that differ in compiler or environment would each undo the other's work in one folder.
+        let mut folder = "cross";
         if !self.has_standard_library(platform)? {
+            folder = "cross-std";
             // Only the pinned toolchain gets here, so the unstable option cannot change under us.
             command.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
         }
+        command.arg("--target-dir").arg(parent.join(folder));
         Ok(command)
     }
 
