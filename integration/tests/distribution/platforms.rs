@@ -46,7 +46,8 @@ fn portable(scratch: &Scratch, folder: &Path) -> ProjectFile {
 }
 
 fn job(java: &Path, scratch: &Scratch, build: Build) -> Value {
-    let folder = Project::empty("a b, größe-");
+    // Windows's western code page has all of these, and the last is not as in Unicode.
+    let folder = Project::empty("a b, größe €-");
     let project = portable(scratch, folder.root());
     let text = toml::to_string(&project).unwrap();
     write_file(&folder.path("project.toml"), text);
@@ -63,12 +64,14 @@ fn job(java: &Path, scratch: &Scratch, build: Build) -> Value {
     let weaver = format!("-javaagent:{}", weaver.file_name().unwrap().display());
     let mut junit = scratch.junit_arguments();
     junit.pop();
+    let name = folder.root().file_name().unwrap().display();
 
     pickglass("prepare");
     run(java()
         .args((build == Build::LoadTime).then_some(weaver))
         .arg("--enable-native-access=ALL-UNNAMED")
-        .args(["-javaagent:pickglass.jar=project.toml", "-cp"])
+        .arg(format!("-javaagent:pickglass.jar=../{name}/project.toml"))
+        .arg("-cp")
         .arg(Vec::from_iter(class_path).join(&separator[..1]))
         .args(junit)
         .arg("--scan-class-path=target/test-classes"));

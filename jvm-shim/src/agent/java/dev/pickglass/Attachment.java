@@ -15,6 +15,7 @@ import java.util.zip.ZipFile;
  */
 final class Attachment {
   private static final String RUNTIME_FOLDER = "runtime/";
+  private static final String AGENT_OPTION = "-javaagent:";
 
   private Attachment() {}
 
@@ -26,7 +27,26 @@ final class Attachment {
       return;
     }
     defineRuntime(project.getAbsoluteFile().getParentFile());
-    NativeCore.attach(project.getPath(), Bridge.jar().getPath(), instrumentation);
+    String path = project.exists() ? project.getPath() : asTyped(project.getPath());
+    NativeCore.attach(path, Bridge.jar().getPath(), instrumentation);
+  }
+
+  /**
+   * The JVM reads an agent's argument as UTF-8, though on Windows it is in the system's code page.
+   * Its own list of options is decoded rightly.
+   */
+  private static String asTyped(String argument) throws IOException, URISyntaxException {
+    File own = Bridge.jar().getCanonicalFile();
+    for (String option : PickglassRuntime.jvmArguments()) {
+      int equals = option.indexOf('=');
+      if (option.startsWith(AGENT_OPTION) && equals > 0 && equals < option.length() - 1) {
+        File jar = new File(option.substring(AGENT_OPTION.length(), equals));
+        if (jar.getCanonicalFile().equals(own)) {
+          return option.substring(equals + 1);
+        }
+      }
+    }
+    return argument;
   }
 
   /** Takes a folder in which the native library may be unpacked. */
