@@ -121,7 +121,7 @@ fn native_access_is_neither_warned_of_nor_denied() {
             ];
             for command in &mut job {
                 let said = run(command.env("JDK_JAVA_OPTIONS", DENY)).output();
-                assert!(!said.contains("native"), "{said}");
+                assert!(!said.replace(DENY, "").contains("native"), "{said}");
             }
             let report = Report::read(&scratch.project.output);
             assert!(report.unmeasured().is_empty(), "{:?}", report.unmeasured());
