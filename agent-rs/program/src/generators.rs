@@ -4,6 +4,7 @@
 use pickglass_classfile::{Code, LineNumber};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::members::MAX_NESTING;
 use crate::{MethodId, Program, Shape, Token, tokens};
 
 /// Those of Lombok's that make members, and so lend them their line.
@@ -121,7 +122,7 @@ impl Program<'_> {
             let mut parts = FxHashMap::<_, Vec<_>>::default();
             for method in methods.clone() {
                 if !matches!(self[method].shape, Shape::InlinedAdvice(_)) {
-                    let own = parts.entry(self.uncut(method)).or_default();
+                    let own = parts.entry(self.cut_from(method)).or_default();
                     own.extend(&self[method].code);
                 }
             }
@@ -135,6 +136,13 @@ impl Program<'_> {
                 self.methods[method.as_usize()].shape = Shape::Generated;
             }
         }
+    }
+
+    /// As `uncut`, which needs the members.
+    fn cut_from(&self, part: MethodId) -> MethodId {
+        let is_cut = |it: MethodId| matches!(self[it].shape, Shape::AroundBody(_));
+        let hosts = std::iter::successors(Some(part), |&it| self[it].host.filter(|_| is_cut(it)));
+        hosts.take(MAX_NESTING).last().unwrap_or(part)
     }
 }
 

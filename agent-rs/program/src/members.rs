@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{AdviceKind, ClassIndex, MethodId, Program, Shape, kotlin};
 
 /// Lambdas, around bodies and local classes nest this deep at most; a longer chain is a cycle.
-const MAX_NESTING: usize = 200;
+pub(crate) const MAX_NESTING: usize = 200;
 const INITIALIZER: &str = "<initializer>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

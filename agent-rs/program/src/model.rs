@@ -235,7 +235,9 @@ impl<'a> Program<'a> {
             Some(map) => line.and_then(|line| map.own_line(line.into())),
             None => line.map(u32::from),
         };
-        let line = line.filter(|&line| !self.traces(method.class).is_annotation(line));
+        // Inlined advice has the lines of another file.
+        let is_own = !matches!(method.shape, Shape::InlinedAdvice(_));
+        let line = line.filter(|&line| !(is_own && self.traces(method.class).is_annotation(line)));
         method.source_line.or(line)
     }
 

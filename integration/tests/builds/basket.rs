@@ -174,7 +174,10 @@ pub fn assert_two_builds_lose_nothing(
         project.write("go", "");
         [first.join().unwrap(), second]
     });
-    first.succeeded().summarizes(&["basket"]);
+    first
+        .succeeded()
+        .summarizes(&["basket"])
+        .says("Another build has been at work");
     second.succeeded().says("another build is at work");
     assert_report(project, output, &with_second_test());
 }

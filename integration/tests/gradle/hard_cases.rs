@@ -70,6 +70,8 @@ fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
     if full() {
         on_each_gradle(|gradle| {
             let project = Project::example("basket");
+            // Gradle itself empties the outputs of a task that it has never seen end.
+            gradle.run(&project, "test").succeeded();
             let pause = "def (waiting, go) = [file('waiting'), file('go')]
                 test.doLast { if (waiting.createNewFile()) while (!go.exists()) sleep 50 }";
             append(&project, "build.gradle", pause);

@@ -71,7 +71,7 @@ public abstract class AggregateTask extends CommandTask {
         .introduce(new ProjectFile(), output())
         .paths("modules", modules())
         .write(projectFile(), module().getBuildProperties().get());
-    return module().stamp(ProjectFile.aggregateCommand(modules()), projectFile());
+    return module().stamp(command(), projectFile());
   }
 
   @Override
@@ -81,8 +81,12 @@ public abstract class AggregateTask extends CommandTask {
           "No project has both dev.pickglass and the java plugin. To measure them all, apply"
               + " dev.pickglass in the settings file.");
     }
-    module().follow(ProjectFile.aggregateCommand(modules()), projectFile(), output);
+    module().follow(command(), projectFile(), output);
     module().run("check", projectFile(), output);
+  }
+
+  private String command() throws IOException {
+    return ProjectFile.areMutated(modules()) ? "mutate" : "report";
   }
 
   /** A project that has no variants at all gives its default artifacts instead. */

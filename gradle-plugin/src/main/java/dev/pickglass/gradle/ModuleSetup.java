@@ -1,11 +1,9 @@
 package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.ProjectFile;
-import java.io.File;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.file.Directory;
@@ -97,7 +95,7 @@ record ModuleSetup(Project project, Commons commons) {
         project.getTasks().named(main.getCompileJavaTaskName(), JavaCompile.class);
     module.getClasses().from(main.getOutput().getClassesDirs(), main.getOutput().getDirs());
     module.getSources().from(main.getAllSource().getSourceDirectories(), ProjectFile.ASPECT_ROOTS);
-    module.getSources().from(project.provider(() -> processorOutput(compile.get())));
+    module.getSources().from((Callable<FileCollection>) () -> processorOutput(project, compile.get()));
     module.getEncoding().set(project.provider(() -> compile.get().getOptions().getEncoding()));
     sourceSets()
         .matching(sourceSet -> TEST_SOURCE_SETS.contains(sourceSet.getName()))
@@ -109,10 +107,9 @@ record ModuleSetup(Project project, Commons commons) {
     module.getTestSources().from(ProjectFile.TEST_ASPECT_ROOTS);
   }
 
-  private static List<File> processorOutput(JavaCompile compile) {
-    return Stream.ofNullable(compile.getOptions().getGeneratedSourceOutputDirectory().getOrNull())
-        .map(Directory::getAsFile)
-        .toList();
+  private static FileCollection processorOutput(Project project, JavaCompile compile) {
+    Directory folder = compile.getOptions().getGeneratedSourceOutputDirectory().getOrNull();
+    return folder == null ? project.files() : project.files(folder.getAsFile());
   }
 
   private void offer(GradleModule module, Object... earlierTasks) {

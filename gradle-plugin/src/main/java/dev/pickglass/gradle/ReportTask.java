@@ -34,6 +34,7 @@ public abstract class ReportTask extends CommandTask implements ModuleTask {
   @Override
   String stamp() throws IOException {
     GradleModule module = module();
+    getRuns().get().lock().warning().ifPresent(getLogger()::warn);
     if (!hasRecords()) {
       return obstacles().toString();
     }

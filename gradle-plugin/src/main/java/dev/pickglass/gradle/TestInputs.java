@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.gradle.api.Project;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.FileCollection;
@@ -26,7 +27,7 @@ record TestInputs(Project project, Test test, GradleModule module) {
                     siblings.getFiles().stream()
                         .map(it -> it.toPath().startsWith(root) ? root.relativize(it.toPath()) : it)
                         .map(Object::toString)
-                        .toList()));
+                        .collect(Collectors.joining(File.pathSeparator))));
   }
 
   private void declareSettings() {

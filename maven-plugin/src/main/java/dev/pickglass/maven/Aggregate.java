@@ -70,7 +70,7 @@ record Aggregate(MavenModule top) {
     try {
       report(modules);
     } catch (MojoFailureException failure) {
-      if (ProjectFile.aggregateCommand(modules).equals("mutate")) {
+      if (ProjectFile.areMutated(modules)) {
         throw failure;
       }
       top.log().warn(failure.getMessage());
@@ -78,7 +78,11 @@ record Aggregate(MavenModule top) {
   }
 
   private void report(List<File> modules) throws IOException, MojoFailureException {
-    top.follow(ProjectFile.aggregateCommand(modules), projectFile());
+    if (ProjectFile.areMutated(modules)) {
+      top.follow("mutate", projectFile());
+    } else {
+      top.run("report", projectFile());
+    }
   }
 
   private Path projectFile() {

@@ -124,6 +124,7 @@ final class TestWatcher extends AbstractExecutionListener {
 
   private void moduleEnded() {
     module.reportIfDue();
+    lock.warning().ifPresent(module.log()::warn);
     lock.close();
   }
 

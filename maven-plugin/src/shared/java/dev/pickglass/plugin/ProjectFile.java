@@ -95,14 +95,14 @@ public final class ProjectFile {
     Files.writeString(file, keys + propertiesTable(buildProperties));
   }
 
-  /** The command that reports on these modules as one: {@code mutate} if it has run on them. */
-  public static String aggregateCommand(Collection<File> modules) throws IOException {
+  /** Whether {@code mutate} has run on these modules, and so is due on their aggregate. */
+  public static boolean areMutated(Collection<File> modules) throws IOException {
     for (File module : modules) {
       if (Files.readString(module.toPath()).contains("\n" + RUNNER_CLASSPATH + " = ")) {
-        return "mutate";
+        return true;
       }
     }
-    return "report";
+    return false;
   }
 
   private static String propertiesTable(Map<String, String> buildProperties) {
