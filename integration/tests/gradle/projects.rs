@@ -161,7 +161,9 @@ fn a_dependency_that_another_project_weaves_is_attributed_to_its_own_sources() {
             .run(&project, "testClasses -Ppickglass.skip")
             .succeeded();
         let unmeasured = project.class_files();
-        gradle.run(&project, "pickglassAggregate").succeeded();
+        // Two runs of ajc need not write the same bytes.
+        let tasks = "pickglassAggregate -x compileAspectj -x compileTestAspectj";
+        gradle.run(&project, tasks).succeeded();
         kettle::assert_report(&project, &format!("{OUTPUT}/aggregate"));
         assert!(project.class_files() == unmeasured);
     });

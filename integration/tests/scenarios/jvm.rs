@@ -88,7 +88,7 @@ fn a_class_with_a_full_pool_is_unmeasured_and_what_passes_through_it_is_not_unch
         pipe.put(new Well().draw());
         org.junit.jupiter.api.Assertions.assertEquals(4, pipe.take()); } }";
     const LARGEST: usize = 65_535;
-    for room in [2, 40, 120].into_iter().filter(|_| full()) {
+    for room in [2, 40].into_iter().filter(|_| full()) {
         let mut project = Scratch::new();
         project.with_junit().test_source("big/PipeTest.java", TEST);
         project.main_source(

@@ -130,7 +130,7 @@ public aspect Watch {
 ";
 
 #[test]
-fn the_weaver_jacoco_and_the_agent_give_one_result_in_all_six_orders() {
+fn the_weaver_jacoco_and_the_agent_give_one_result_in_all_six_orders_or_name_the_order_to_use() {
     if !full() {
         return;
     }
@@ -147,13 +147,14 @@ fn the_weaver_jacoco_and_the_agent_give_one_result_in_all_six_orders() {
             .args(project.junit_arguments()))
         .output();
         // The last advice matches every method that the weaver is shown.
-        match agents == [&weaver, &jacoco, &ours] {
-            true => assert!(said.contains("put the weaver's -javaagent last"), "{said}"),
-            false => assert!(!said.to_lowercase().contains("pickglass"), "{said}"),
+        if agents == [&weaver, &jacoco, &ours] {
+            assert!(said.contains("put the weaver's -javaagent last"), "{said}");
+            return None;
         }
-        project.report().verdicts()
+        assert!(!said.to_lowercase().contains("pickglass"), "{said}");
+        Some(project.report().verdicts())
     };
-    let expected = verdicts(&[&weaver, &ours]);
+    let expected = verdicts(&[&weaver, &ours]).unwrap();
     assert!(
         expected
             .iter()
@@ -163,7 +164,10 @@ fn the_weaver_jacoco_and_the_agent_give_one_result_in_all_six_orders() {
     for _ in 0..3 {
         agents.rotate_left(1);
         for order in [agents, [agents[0], agents[2], agents[1]]] {
-            assert_eq!(verdicts(&order), expected, "{order:?}");
+            assert!(
+                verdicts(&order).is_none_or(|it| it == expected),
+                "{order:?}"
+            );
             let theirs = fs::read(project.path("jacoco.exec")).unwrap();
             assert!(String::from_utf8_lossy(&theirs).contains("pottery/Kiln"));
         }

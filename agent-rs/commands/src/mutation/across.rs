@@ -54,7 +54,9 @@ pub(super) fn judge(
 
     let (mut all, mut dockets) = (None::<Results>, BTreeMap::new());
     for (owner, module) in modules.iter().enumerate() {
-        let Some(mut own) = module.own_results(tested, aggregate, own_jar)? else {
+        let uses_it = |it: &&Module| it.loaded.is_some() && it.project.can_use(module.project);
+        let lender = modules.iter().find(uses_it).unwrap_or(tested);
+        let Some(mut own) = module.own_results(lender, aggregate, own_jar)? else {
             continue;
         };
         for mutant in own.mutation.mutants.drain(..) {
@@ -112,7 +114,7 @@ impl<'a> Module<'a> {
     /// killed in it is uncovered so far.
     fn own_results(
         &self,
-        tested: &Self,
+        lender: &Self,
         aggregate: &Project,
         own_jar: &Path,
     ) -> Result<Option<Results>, Stop> {
@@ -129,18 +131,25 @@ impl<'a> Module<'a> {
             })?;
             return Ok(Some(results));
         }
-        let project = Project {
-            records: tested.project.records.clone(),
+        let mut project = Project {
+            records: lender.project.records.clone(),
             output: self.output(aggregate),
             ..self.project.clone()
         };
+        // Only there may its aspects be woven, and so have mutants.
+        let is_used = lender.project.can_use(self.project);
+        if is_used {
+            project.classpath.clone_from(&lender.project.classpath);
+            project.build.clone_from(&lender.project.build);
+        }
         let mut settings = self.settings.clone();
         settings.mutation.survivors = false;
         let Some(mut setting) = Setting::new(&project, &settings, own_jar)? else {
             return Ok(None);
         };
-        // The borrowed JVM's weaver has nothing to do with it.
-        setting.weaving = Weaving::None;
+        if !is_used {
+            setting.weaving = Weaving::None;
+        }
         with_selection(&setting, |_, catalogue, selection, _, _| {
             let jobs = selection.jobs.iter();
             let mutants = jobs.flat_map(|job| (0..job.len()).map(|at| untested(job, at)));
