@@ -88,7 +88,10 @@ fn leaves(pointer: String, value: &Value, found: &mut BTreeMap<String, String>) 
         Value::Array(items) => (items.iter().enumerate())
             .for_each(|(index, it)| leaves(format!("{pointer}/{index}"), it, found)),
         Value::Object(fields) => {
-            (fields.iter()).for_each(|(name, it)| leaves(format!("{pointer}/{name}"), it, found))
+            (fields.iter())
+                // `mutate` puts tests into batches by how long they took.
+                .filter(|(name, _)| *name != "testsRun")
+                .for_each(|(name, it)| leaves(format!("{pointer}/{name}"), it, found))
         }
         _ => drop(found.insert(pointer, value.to_string())),
     }
