@@ -29,14 +29,18 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
   private final FileCollection siblings;
 
   private AgentAttachment(
-      GradleModule module, Provider<TestRuns> runs, Provider<Directory> folder, FileCollection siblings) {
+      GradleModule module,
+      Provider<TestRuns> runs,
+      Provider<Directory> folder,
+      FileCollection siblings) {
     this.siblings = siblings;
     this.module = module;
     this.runs = runs;
     this.folder = folder;
   }
 
-  static void install(Test test, GradleModule module, Provider<TestRuns> runs, FileCollection siblings) {
+  static void install(
+      Test test, GradleModule module, Provider<TestRuns> runs, FileCollection siblings) {
     Provider<Directory> folder = module.getOutput().dir("tests/" + test.getName());
     AgentAttachment attachment = new AgentAttachment(module, runs, folder, siblings);
     test.usesService(runs);
@@ -87,7 +91,8 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     module.describe(run.projectFile(), List.of(run), keys);
     try {
       String flags = runs.get().lock().flags(module.getOutput().get().getAsFile().toPath());
-      module.run("prepare" + flags, run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
+      module.run(
+          "prepare" + flags, run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
     } catch (GradleException failure) {
       // No test will run, so the report has nothing to add.
       Files.delete(run.projectFile());

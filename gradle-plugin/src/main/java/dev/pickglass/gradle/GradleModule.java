@@ -85,7 +85,8 @@ public abstract class GradleModule {
         .paths("records", runs.stream().map(run -> run.records().toFile()).toList())
         .paths("classes", existing(getClasses().getFiles()))
         .paths("test-classes", existing(testClasses.toList()))
-        .paths("sibling-classes", runs.stream().flatMap(run -> run.siblingClasses().stream()).toList())
+        .paths(
+            "sibling-classes", runs.stream().flatMap(run -> run.siblingClasses().stream()).toList())
         .paths("sources", existing(getSources().getFiles()))
         .paths("test-sources", existing(getTestSources().getFiles()))
         .path("build-folder", getOutput().get().getAsFile().getParentFile())
@@ -124,7 +125,8 @@ public abstract class GradleModule {
   void run(String command, Path projectFile, Consumer<String> output) throws IOException {
     PickglassJar.Result result = jar().run(command, projectFile);
     if (!result.succeeded()) {
-      throw new GradleException("Pickglass " + command.split(" ")[0] + " failed:\n" + result.output());
+      throw new GradleException(
+          "Pickglass " + command.split(" ")[0] + " failed:\n" + result.output());
     }
     if (!result.output().isEmpty()) {
       output.accept(result.output());

@@ -19,7 +19,9 @@ import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.language.base.plugins.LifecycleBasePlugin;
 
-/** Sets up a project that has the {@code java} plugin, so that every {@code Test} task is measured. */
+/**
+ * Sets up a project that has the {@code java} plugin, so that every {@code Test} task is measured.
+ */
 record ModuleSetup(Project project, Commons commons) {
   private static final Set<String> TEST_SOURCE_SETS = Set.of("test", "testFixtures");
 
@@ -95,7 +97,9 @@ record ModuleSetup(Project project, Commons commons) {
         project.getTasks().named(main.getCompileJavaTaskName(), JavaCompile.class);
     module.getClasses().from(main.getOutput().getClassesDirs(), main.getOutput().getDirs());
     module.getSources().from(main.getAllSource().getSourceDirectories(), ProjectFile.ASPECT_ROOTS);
-    module.getSources().from((Callable<FileCollection>) () -> processorOutput(project, compile.get()));
+    module
+        .getSources()
+        .from((Callable<FileCollection>) () -> processorOutput(project, compile.get()));
     module.getEncoding().set(project.provider(() -> compile.get().getOptions().getEncoding()));
     sourceSets()
         .matching(sourceSet -> TEST_SOURCE_SETS.contains(sourceSet.getName()))
@@ -147,7 +151,8 @@ record ModuleSetup(Project project, Commons commons) {
             sourceSets().stream()
                 .filter(it -> holdsTestsOf(it, test))
                 .map(SourceSet::getRuntimeClasspathConfigurationName)
-                .map(it -> Variant.CLASSES.among(project, project.getConfigurations().getByName(it)))
+                .map(
+                    it -> Variant.CLASSES.among(project, project.getConfigurations().getByName(it)))
                 .toList();
     return project.files(ofSourceSets);
   }

@@ -14,7 +14,12 @@ import java.util.function.Supplier;
  * @param folder an output of the task, so Gradle keeps it while the task is up to date, restores it
  *     from the build cache, and empties it when no test is left
  */
-record TestRun(Path folder, Set<File> testClasses, Set<File> classPath, Set<File> siblingClasses, Supplier<TestJvm> jvm) {
+record TestRun(
+    Path folder,
+    Set<File> testClasses,
+    Set<File> classPath,
+    Set<File> siblingClasses,
+    Supplier<TestJvm> jvm) {
   Path projectFile() {
     return folder.resolve(ProjectFile.NAME);
   }

@@ -129,7 +129,9 @@ record Aggregate(MavenModule top) {
             && session.getResult().getBuildSummary(module.project()) instanceof BuildSuccess;
   }
 
-  /** Brings a module's {@code project.toml} up to date, unless it has tests that were not measured. */
+  /**
+   * Brings a module's {@code project.toml} up to date, unless it has tests that were not measured.
+   */
   private boolean admit(MavenModule module) throws IOException {
     MavenProject project = module.project();
     boolean isUntested = !new Layout(project).hasTests();

@@ -17,7 +17,9 @@ public final class BuildLock implements AutoCloseable {
   private FileChannel file;
   private boolean isAnothers;
 
-  /** The flags for {@code prepare}, each after a space. The first call takes the lock, if it can. */
+  /**
+   * The flags for {@code prepare}, each after a space. The first call takes the lock, if it can.
+   */
   public synchronized String flags(Path output) {
     if (file == null) {
       try {
