@@ -182,6 +182,30 @@ pub fn assert_two_builds_lose_nothing(
     assert_report(project, output, &with_second_test());
 }
 
+/// `run` runs the tests with these JVM options, and with Pickglass unless told to skip it.
+#[track_caller]
+pub fn assert_recursion_goes_as_deep(project: &Project, run: impl Fn(&str, bool) -> Finished) {
+    let main = "package shop; class Pit { int depth;
+        long dig(long a, long b) { depth++; return a > b ? dig(a + 1, b) + depth : dig(a, b - 1); } }";
+    let test = "package shop; class PitTest { @org.junit.jupiter.api.Test void digs() throws Exception {
+        Pit pit = new Pit();
+        org.junit.jupiter.api.Assertions.assertThrows(StackOverflowError.class, () -> pit.dig(0, 0));
+        java.nio.file.Files.writeString(java.nio.file.Path.of(\"depth\"), \"\" + pit.depth); } }";
+    project.write("src/main/java/shop/Pit.java", main);
+    project.write("src/test/java/shop/PitTest.java", test);
+    // Only the interpreter's frames are of one size.
+    for options in ["-Xint", "-Xint -Xss6m"] {
+        let [plain, measured] = [true, false].map(|is_skipped| {
+            run(options, is_skipped).succeeded();
+            project.read("depth").parse::<u32>().unwrap()
+        });
+        assert!(
+            measured >= plain,
+            "{options}: {measured} frames, and {plain} without the agent"
+        );
+    }
+}
+
 /// Leaves the two tests that redeem a voucher with no assertion.
 pub fn drop_voucher_assertions(project: &Project) {
     for due in [300, 400] {

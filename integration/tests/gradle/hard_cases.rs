@@ -81,3 +81,20 @@ fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
         });
     }
 }
+
+#[test]
+fn recursion_goes_as_deep_as_without_the_agent() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example("basket");
+            let script = project.read("build.gradle");
+            basket::assert_recursion_goes_as_deep(&project, |options, is_skipped| {
+                project.write(
+                    "build.gradle",
+                    format!("{script}test.jvmArgs '{options}'.split()"),
+                );
+                gradle.run(&project, &format!("test -Ppickglass.skip={is_skipped}"))
+            });
+        });
+    }
+}

@@ -67,3 +67,16 @@ fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
         basket::assert_two_builds_lose_nothing(&project, OUTPUT, first, second);
     }
 }
+
+#[test]
+fn recursion_goes_as_deep_as_without_the_agent() {
+    if full() {
+        let project = Project::example("basket");
+        let pom = project.read("pom.xml");
+        basket::assert_recursion_goes_as_deep(&project, |options, is_skipped| {
+            let line = format!("<properties><argLine>{options}</argLine>");
+            project.write("pom.xml", pom.replace("<properties>", &line));
+            project.maven(&format!("test -Dpickglass.skip={is_skipped}"))
+        });
+    }
+}

@@ -189,7 +189,11 @@ pub(super) struct Places<'a> {
 impl Places<'_> {
     fn move_to_declaration(&self, found: &mut advice::Application) {
         if found.is_proxied() {
-            let declared = self.declaration(&found.join_point.at, &found.join_point.member.1);
+            let declared = self.declaration(
+                &found.join_point.at,
+                &found.join_point.member.1,
+                &found.join_point.name,
+            );
             if found.advice.at == found.join_point.at {
                 found.advice.at.clone_from(&declared);
             }
@@ -205,20 +209,21 @@ impl Places<'_> {
     }
 
     /// Where a method is declared. javac gives only the first line of its body, if it has one.
-    fn declaration(&self, body: &Spot, method: &str) -> Spot {
+    /// If not, the parameters in `signature` choose among overloads.
+    fn declaration(&self, body: &Spot, method: &str, signature: &str) -> Spot {
         let head = format!(" {}(", method.rsplit('.').next().unwrap_or(method));
         let text = self.text(&body.file).unwrap_or_default();
         let lines = (1..).zip(text.lines());
-        let mut lines = lines.filter_map(|(number, line)| line.contains(&head).then_some(number));
+        let heads = lines.filter_map(|(number, line)| Some((number, line.split_once(&head)?.1)));
         let line = match body.line {
-            0 => lines.next(),
-            last => lines
-                .filter(|line| (*line..line + LONGEST_HEAD).contains(&last))
+            0 => heads.min_by_key(|(_, rest)| mismatches(signature, rest)),
+            last => heads
+                .filter(|(line, _)| (*line..line + LONGEST_HEAD).contains(&last))
                 .last(),
         };
         Spot {
             file: body.file.clone(),
-            line: line.unwrap_or(body.line),
+            line: line.map_or(body.line, |(number, _)| number),
         }
     }
 
@@ -232,15 +237,60 @@ impl Places<'_> {
                 AdviceKind::AfterThrowing => wire::AdviceKind::AfterThrowing,
                 AdviceKind::Around => wire::AdviceKind::Around,
             },
-            at: self.place(&self.declaration(&found.at, &found.name)),
+            at: self.place(&self.declaration(&found.at, &found.name, "")),
             origin: origin(found.standing),
             name: found.name,
         }
     }
 }
 
+/// How far the text after a declaration's bracket is from the parameters of a join point's name.
+fn mismatches(signature: &str, written: &str) -> usize {
+    let parameters = signature
+        .rsplit('(')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(')');
+    let types = Vec::from_iter(parameters.split(',').filter(|it| !it.is_empty()));
+    let simple = |it: &&str| {
+        it.rsplit(['.', '$', ' '])
+            .next()
+            .unwrap_or_default()
+            .replace("[]", "")
+    };
+    let missing = types
+        .iter()
+        .map(simple)
+        .filter(|it| !written.contains(it))
+        .count();
+    let commas = usize::from(!written.starts_with(')')) + written.matches(',').count();
+    missing * 100 + commas.abs_diff(types.len())
+}
+
 impl SourceText for Places<'_> {
     fn text(&self, file: &str) -> Option<String> {
         self.main.text(file).or_else(|| self.tests.text(file))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::mismatches;
+
+    #[test]
+    fn an_overload_is_chosen_by_its_parameters() {
+        let written = [
+            ");",
+            "Pageable page) throws Failure;",
+            "Pageable page, int[] ids);",
+        ];
+        let names = ["()", "(org.data.Pageable)", "(org.data.Pageable, int[])"];
+        for (own, parameters) in written.iter().zip(names) {
+            let name = format!("method-execution(Page shop.Vets.findAll{parameters})");
+            assert_eq!(
+                written.iter().min_by_key(|it| mismatches(&name, it)),
+                Some(own)
+            );
+        }
     }
 }

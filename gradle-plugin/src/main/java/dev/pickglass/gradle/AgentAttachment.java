@@ -2,10 +2,12 @@ package dev.pickglass.gradle;
 
 import dev.pickglass.plugin.PickglassJar;
 import dev.pickglass.plugin.ProjectFile;
+import dev.pickglass.plugin.Stack;
 import dev.pickglass.plugin.TestJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.specs.Spec;
 import org.gradle.api.tasks.testing.Test;
+import org.gradle.process.CommandLineArgumentProvider;
 
 /**
  * Attaches the agent as a {@code Test} task starts. That late, no build script can clear its
@@ -79,8 +82,14 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     }
     List<String> options =
         module.jar().agentOptions(run.projectFile(), test.getWorkingDir().toPath());
-    test.getJvmArgumentProviders().add(0, () -> options);
+    List<String> stack = Stack.inPlaceOf(test.getAllJvmArgs()).stream().toList();
+    // Gradle puts the providers' options after `jvmArgs`.
+    test.getJvmArgumentProviders().add(0, new Added(options));
+    test.getJvmArgumentProviders().add(new Added(stack));
   }
+
+  /** Options of ours, which mutation's workers must not get. */
+  private record Added(List<String> asArguments) implements CommandLineArgumentProvider {}
 
   private void prepare(Test test, TestRun run) throws IOException {
     Files.deleteIfExists(run.obstacleFile());
@@ -120,11 +129,16 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     Map<String, String> added = new HashMap<>();
     test.getEnvironment().forEach((name, value) -> added.put(name, String.valueOf(value)));
     added.entrySet().removeAll(System.getenv().entrySet());
+    List<String> options = new ArrayList<>(test.getAllJvmArgs());
+    options.removeIf(option -> option.startsWith("-Dorg.gradle."));
+    for (CommandLineArgumentProvider provider : test.getJvmArgumentProviders()) {
+      if (provider instanceof Added own) {
+        own.asArguments().forEach(options::remove);
+      }
+    }
     return new TestJvm(
         test.getJavaLauncher().get().getExecutablePath().toString(),
-        test.getAllJvmArgs().stream()
-            .filter(option -> !option.startsWith("-Dorg.gradle."))
-            .toList(),
+        options,
         test.getWorkingDir(),
         added);
   }

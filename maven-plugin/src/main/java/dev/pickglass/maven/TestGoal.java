@@ -2,6 +2,7 @@ package dev.pickglass.maven;
 
 import dev.pickglass.plugin.PickglassJar;
 import dev.pickglass.plugin.ProjectFile;
+import dev.pickglass.plugin.Stack;
 import dev.pickglass.plugin.TestJvm;
 import java.io.File;
 import java.io.IOException;
@@ -79,18 +80,11 @@ final class TestGoal {
 
   /** Surefire hands the system properties to its JVM in a file; here they become options. */
   TestJvm jvm(Toolchains toolchains) {
-    Properties late = session.getCurrentProject().getProperties();
-    String line =
-        LATE_PROPERTY
-            .matcher(parameter("argLine").orElse(""))
-            .replaceAll(it -> Matcher.quoteReplacement(late.getProperty(it.group(1), "")));
     List<String> options = new ArrayList<>();
     if (Boolean.parseBoolean(parameter("enableAssertions").orElse("true"))) {
       options.add("-ea");
     }
-    WORD.matcher(line)
-        .results()
-        .forEach(word -> options.add(QUOTED.matcher(word.group()).replaceAll("$1$2")));
+    options.addAll(argLine());
     Map<String, String> properties = new TreeMap<>(Map.of("basedir", folder("basedir").toString()));
     properties.putAll(map("systemPropertyVariables"));
     session
@@ -105,6 +99,18 @@ final class TestGoal {
         map("environmentVariables"));
   }
 
+  private List<String> argLine() {
+    Properties late = session.getCurrentProject().getProperties();
+    String line =
+        LATE_PROPERTY
+            .matcher(parameter("argLine").orElse(""))
+            .replaceAll(it -> Matcher.quoteReplacement(late.getProperty(it.group(1), "")));
+    return WORD.matcher(line)
+        .results()
+        .map(it -> QUOTED.matcher(it.group()).replaceAll("$1$2"))
+        .toList();
+  }
+
   /** Puts them at the start of {@code argLine}, wherever its value came from. */
   void addJvmOptions(List<String> options) {
     StringBuilder line = new StringBuilder();
@@ -113,6 +119,7 @@ final class TestGoal {
       line.append(" \"").append(option.replace("\"", "\"'\"'\"")).append('"');
     }
     line.append(' ').append(parameter("argLine").orElse(""));
+    Stack.inPlaceOf(argLine()).ifPresent(size -> line.append(' ').append(size));
     Xpp3Dom configuration = new Xpp3Dom(execution.getConfiguration());
     if (configuration.getChild("argLine") == null) {
       configuration.addChild(new Xpp3Dom("argLine"));

@@ -87,6 +87,7 @@ public record PickglassJar(Path file) {
    */
   public List<String> agentOptions(Path projectFile, Path workingDirectory) throws IOException {
     return List.of(
+        Stack.usual(),
         NATIVE_ACCESS,
         "-javaagent:" + agentPath(projectFile, workingDirectory) + "=" + projectFile);
   }
