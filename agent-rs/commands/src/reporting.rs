@@ -67,7 +67,9 @@ pub(crate) fn report_then(
     missing_sources(report.files(), "the source roots", &texts)
         .iter()
         .chain(&missing_sources(
-            report.assertion_files(),
+            report
+                .assertion_files()
+                .filter(|it| texts.contains_key(it) || !is_siblings(project, it)),
             "`test-sources`",
             &texts,
         ))
@@ -133,6 +135,12 @@ fn undecoded_sources(project: &Project, texts: &SourceTexts<'_>) -> Option<Messa
         ))
         .with_note("the code is measured all the same")
     })
+}
+
+/// Whether a source that was not found is another module's, which only the aggregate shows.
+fn is_siblings(project: &Project, name: &str) -> bool {
+    let class = || Path::new(name).with_extension("class");
+    (project.sibling_classes.iter()).any(|it| it.join(class()).exists())
 }
 
 fn missing_sources<'a>(

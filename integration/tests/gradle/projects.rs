@@ -157,13 +157,9 @@ fn a_dependency_that_another_project_weaves_is_attributed_to_its_own_sources() {
             "include(\"plain\", \"woven\")",
         );
 
-        gradle
-            .run(&project, "testClasses -Ppickglass.skip")
-            .succeeded();
+        gradle.run(&project, "test -Ppickglass.skip").succeeded();
         let unmeasured = project.class_files();
-        // Two runs of ajc need not write the same bytes.
-        let tasks = "pickglassAggregate -x compileAspectj -x compileTestAspectj";
-        gradle.run(&project, tasks).succeeded();
+        gradle.run(&project, "pickglassAggregate").succeeded();
         kettle::assert_report(&project, &format!("{OUTPUT}/aggregate"));
         assert!(project.class_files() == unmeasured);
     });

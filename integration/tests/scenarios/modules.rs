@@ -108,6 +108,39 @@ fn a_field_is_followed_across_modules_as_within_one_and_a_module_keeps_its_own_r
 }
 
 #[test]
+fn a_module_may_test_only_anothers_code_and_assert_through_it() {
+    let mut meters = module("meters", &[]);
+    let helper = "package grid; public class Expect { public static void is(int a, int b) {
+        org.junit.jupiter.api.Assertions.assertEquals(a, b); } }";
+    meters
+        .main_source("grid/Meter.java", METER)
+        .main_source("grid/Expect.java", helper)
+        .javac(&[]);
+    let mut checks = module("checks", &[&meters]);
+    let test = "package grid; class MeterTest { @org.junit.jupiter.api.Test void reads() {
+        Expect.is(0, new Meter().reading()); } }";
+    checks.main_source("grid/Sample.java", "package grid; class Sample {}");
+    checks
+        .test_source("grid/MeterTest.java", test)
+        .javac(&[])
+        .run_junit()
+        .succeeded();
+
+    assert_eq!(checks.pickglass("report").succeeded().stderr, "");
+    let own = Report::read(&checks.project.output);
+    assert_eq!(
+        own.json["summary"]["lines"]["all"],
+        json!({"numerator": 0, "denominator": 1})
+    );
+    let all = aggregate(&[&meters, &checks]);
+    let read = all
+        .outputs()
+        .iter()
+        .find(|it| it["name"] == "grid.Meter.reading" && it["kind"] == "return");
+    assert_eq!(read.unwrap()["status"], "checked");
+}
+
+#[test]
 fn each_modules_own_settings_decide_for_its_classes() {
     let [mut meters, mut houses] = grid();
     houses.file("pickglass.toml", "include = ['grid.House']");
