@@ -46,6 +46,7 @@ pub const TESTNG: &str = "org.testng:testng:7.12.0";
 
 pub const ASM_TREE: &str = "org.ow2.asm:asm-tree:9.10.1";
 pub const ASSERTJ: &str = "org.assertj:assertj-core:3.27.6";
+pub const GROOVY: &str = "org.apache.groovy:groovy:4.0.31";
 pub const GSON: &str = "com.google.code.gson:gson:2.13.2";
 pub const H2: &str = "com.h2database:h2:2.5.252";
 pub const HAMCREST: &str = "org.hamcrest:hamcrest:3.0";

@@ -131,3 +131,39 @@ fn a_class_with_a_full_pool_is_unmeasured_and_what_passes_through_it_is_not_unch
         );
     }
 }
+
+#[test]
+fn what_a_test_in_groovy_may_have_checked_is_unmeasured() {
+    if !full() {
+        return;
+    }
+    let mut project = Scratch::new();
+    project.with_junit().libraries(&[versions::GROOVY]);
+    let idle =
+        "package bank; class IdleTest { @org.junit.jupiter.api.Test void idles() { Safe.fee(); } }";
+    let spec = "package bank; class SafeSpec { @org.junit.jupiter.api.Test void 'holds five coins'() {
+        def safe = new Safe(); safe.fill(); org.junit.jupiter.api.Assertions.assertEquals(5, safe.coins()) } }";
+    project
+        .main_source("bank/Safe.java", SAFE)
+        .test_source("bank/IdleTest.java", idle);
+    project.test_source("bank/SafeSpec.groovy", spec).javac(&[]);
+    let compiler = "org.codehaus.groovy.tools.FileSystemCompiler";
+    run(project.plain_java().args([
+        compiler,
+        "-d",
+        "target/test-classes",
+        "src/test/java/bank/SafeSpec.groovy",
+    ]));
+    project.run_junit().succeeded();
+
+    let report = project.report();
+    let status = |name: &str, kind: &str| {
+        let mut outputs = report.outputs().iter();
+        &outputs
+            .find(|it| it["name"] == name && it["kind"] == kind)
+            .unwrap()["status"]
+    };
+    assert_eq!(status("bank.Safe.coins", "field"), "unmeasured");
+    assert_eq!(status("bank.Safe.fee", "return"), "unchecked");
+    assert_eq!(report.tests_checking_nothing(), ["bank.IdleTest.idles"]);
+}

@@ -230,19 +230,10 @@ impl Classes {
             self.added_fields.insert(key, fields);
         }
         Ok(rewritten.map(|rewritten| {
-            omissions.extend(rewritten.dropped.into_iter().map(|dropped| {
-                let (plan, reason) = match dropped.analysis {
-                    BRACKETS if membership == Membership::Measured => (
-                        Analysis::State.name(),
-                        format!("{}: {}", Unmeasured::UNTOUCHED, dropped.reason),
-                    ),
-                    plan => (plan, dropped.reason.to_string()),
-                };
-                Omission {
-                    plan: Some(plan),
-                    method: method_name(&class, dropped.method),
-                    reason,
-                }
+            omissions.extend(rewritten.dropped.into_iter().map(|dropped| Omission {
+                plan: Some(dropped.analysis),
+                method: method_name(&class, dropped.method),
+                reason: dropped.reason.to_string(),
             }));
             rewritten.bytes
         }))
@@ -269,6 +260,12 @@ impl Classes {
                 own.for_each(|plan| _ = plan.methods.remove(&dropped.method));
             }
             if untainted.len() == methods.len() {
+                for (method, reason) in untainted {
+                    let mut dropped = rewritten.dropped.iter();
+                    if dropped.any(|it| it.analysis == BRACKETS && it.method == *method) {
+                        *reason = format!("{}: {reason}", Unmeasured::UNTOUCHED);
+                    }
+                }
                 return Ok(rewritten);
             }
         }

@@ -5,6 +5,7 @@ mod aspects;
 mod classes;
 mod contracts;
 mod gaps;
+mod groovy;
 mod interference;
 mod modules;
 mod sections;

@@ -10,10 +10,15 @@ use rustc_hash::FxHashSet;
 
 use super::advice::Places;
 use super::gaps::{Gaps, source_of};
+use super::groovy;
 use crate::sources::Sources;
 
 pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, places: &Places<'_>) {
-    let outputs = state::measure(gaps.program, run).outputs.into_iter();
+    let mut outputs = state::measure(gaps.program, run).outputs;
+    let mut obscured = groovy::tests(run, places.modules);
+    (outputs.iter_mut()).for_each(|output| groovy::obscure(output, &obscured));
+    obscured.extend(obscured_tests(run, gaps.program));
+    let outputs = outputs.into_iter();
     let is_memory_loss = |point: &Point| {
         matches!(
             point,
@@ -26,7 +31,7 @@ pub(super) fn add(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>, places: &Places
     draft.set_state(StateFindings {
         outputs: outputs.map(|output| finding(output, run, gaps)).collect(),
         assertions: assertion_places(run, places),
-        obscured: obscured_tests(run, gaps.program),
+        obscured: obscured.into_iter().collect(),
         label_memory_reached: run.points.iter().any(is_memory_loss),
     });
 }
