@@ -101,6 +101,7 @@ fn mutate_works_on_a_clean_checkout_and_its_verdicts_are_those_of_real_builds() 
         .map(|it| ("kettle", format!("-Dweaving={it}")));
     let stores = store::boots()
         .iter()
+        .filter(|_| full())
         .map(|it| ("store", format!("-Dboot={it}")));
     for (example, option) in kettles.chain(stores) {
         let project = Project::example(example);
@@ -215,6 +216,9 @@ fn a_settings_error_stops_the_build_unless_pickglass_is_skipped() {
 
 #[test]
 fn goals_work_by_their_full_names_with_no_change_to_the_pom() {
+    if !full() {
+        return;
+    }
     let project = Project::example("basket");
     replace_element(&project, "plugin", "");
     configure_surefire(&project, &format!("<argLine>{OWN_OPTION}</argLine>"));
