@@ -57,6 +57,14 @@ pub const SPRING_CONTEXT: &str = "org.springframework:spring-context:7.0.1";
 /// The releases of Spring Boot 3 and 4 that are tried.
 pub const SPRING_BOOTS: [&str; 2] = ["4.2.0", "3.5.16"];
 pub const SPRING_RETRY: &str = "org.springframework.retry:spring-retry:2.0.13";
+/// What a test with MockMvc needs.
+pub const SPRING_WEB_TESTS: &[&str] = &[
+    "org.springframework:spring-webmvc:7.0.5",
+    "org.springframework:spring-test:7.0.5",
+    "jakarta.servlet:jakarta.servlet-api:6.1.0",
+    ASSERTJ,
+    HAMCREST,
+];
 /// Runs TestNG's tests on the JUnit Platform.
 pub const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.1.0";
 pub const PLANTUML: &str = "net.sourceforge.plantuml:plantuml-mit:1.2026.10";

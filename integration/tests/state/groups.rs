@@ -51,6 +51,11 @@ pub const LIBRARIES: Group = Group {
     ..Group::named("libraries")
 };
 
+pub const WEB: Group = Group {
+    libraries: versions::SPRING_WEB_TESTS,
+    ..Group::named("web")
+};
+
 pub const ASPECTJ: Group = Group {
     libraries: &[versions::ASPECTJ_RUNTIME],
     ..Group::named("aspectj")

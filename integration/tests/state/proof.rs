@@ -154,6 +154,11 @@ fn libraries() {
 }
 
 #[test]
+fn springs_web_tests() {
+    prove(groups::WEB, Build::Javac);
+}
+
+#[test]
 fn jupiter() {
     prove(groups::JUPITER, Build::Javac);
 }

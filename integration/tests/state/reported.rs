@@ -75,6 +75,11 @@ fn libraries() {
 }
 
 #[test]
+fn springs_web_tests() {
+    check(groups::WEB, Build::Javac, Runner::Junit6);
+}
+
+#[test]
 fn junit_6() {
     check(groups::JUPITER, Build::Javac, Runner::Junit6);
 }

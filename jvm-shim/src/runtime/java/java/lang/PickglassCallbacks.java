@@ -4,6 +4,8 @@ import static java.lang.PickglassElements.MISSING;
 import static java.lang.PickglassLabels.coarse;
 import static java.lang.PickglassLabels.union;
 
+import java.util.ArrayList;
+
 /**
  * Follows a probed method that was not called straight from another: a lambda, the target or the
  * advice of a proxy, a method that a library calls, or the first on its thread.
@@ -24,6 +26,7 @@ final class PickglassCallbacks {
     }
     frame.parameters = parameters;
     frame.origin = null;
+    frame.lent = null;
     if (!isOpen(call)) {
       frame.self = call.depth == 0 ? Math.max(0, PickglassHandoffs.find(self)) : 0;
       frame.pc = frame.self;
@@ -68,6 +71,10 @@ final class PickglassCallbacks {
     if (label != MISSING) {
       return label;
     }
+    if (isRead(call.flow()) && PickglassKinds.nature(value) != PickglassKind.SCALAR) {
+      frame.lent = frame.lent == null ? new ArrayList<>(2) : frame.lent;
+      frame.lent.add(value);
+    }
     // What a proxy adds to a call, such as a join point or a Method, comes from none of it.
     boolean isAdded =
         call.model == PickglassModel.DIRECT && PickglassKinds.nature(value) == PickglassKind.OTHER;
@@ -79,6 +86,7 @@ final class PickglassCallbacks {
     if (frame.origin == frame) {
       return;
     }
+    giveBack(frame);
     int label = union(returned, frame.self);
     if (!isOpen(call)) {
       if (call.depth == 0) {
@@ -92,6 +100,16 @@ final class PickglassCallbacks {
       PickglassStreams.returned(call.pool, value, label);
     } else if (returned != 0 || value != null) {
       gather(call, isRead(call.flow()) ? union(label, PickglassContents.deep(value)) : label);
+    }
+  }
+
+  /** The library may read what a callback has put in its objects, such as a model or a response. */
+  static void giveBack(PickglassFrame frame) {
+    if (frame.lent != null) {
+      for (Object object : frame.lent) {
+        gather(frame.caller, coarse(PickglassContents.shallow(object)));
+      }
+      frame.lent = null;
     }
   }
 

@@ -64,6 +64,7 @@ public final class PickglassFaults {
     try {
       int label = caught(exception, risk, pc, frame);
       if (!frame.direct && frame.origin != frame) {
+        PickglassCallbacks.giveBack(frame);
         PickglassCallbacks.gather(frame.caller, label);
         frame.caller.messages = union(frame.caller.messages, PickglassContents.shallow(exception));
       }

@@ -2,6 +2,8 @@ package java.lang;
 
 import static java.lang.PickglassLabels.union;
 
+import java.util.List;
+
 /**
  * The labels of one running method, and of the call that it is making. Not an API.
  *
@@ -60,6 +62,9 @@ public final class PickglassFrame {
 
   /** How many parameters a callback has. */
   int parameters;
+
+  /** The objects that a library has made for this callback to fill in, or null. */
+  List<Object> lent;
 
   /** Whether this is a constructor's frame and has not yet come past {@code super()}. */
   boolean unguarded;
