@@ -113,6 +113,27 @@ fn thresholds_and_findings_are_those_of_the_changed_lines() {
 }
 
 #[test]
+fn an_edit_to_any_line_of_a_wrapped_statement_counts_for_the_statement() {
+    let silo = SILO.replace("return size;", "return size\n    - 7;");
+    let mut project = farm();
+    project.main_source("farm/Silo.java", &silo).javac(&[]);
+    project.run_main("farm.Demo");
+    commit(&mut project);
+    (project.file(SILO_FILE, touched(&silo, 6))).property("check.lines.all", "100");
+    let failed = ["`lines.all` on changed lines is 0/1"];
+    assert_ends(&pickglass(&project, "check --since base"), 1, &failed);
+}
+
+#[test]
+fn a_source_outside_the_repository_counts_as_changed() {
+    let (mut project, mut outside) = (measured_farm(), Scratch::new());
+    commit(&mut project);
+    outside.main_source("farm/Silo.java", SILO);
+    (project.project.sources).insert(0, outside.path("src/main/java"));
+    assert_eq!(since(&project)["summary"]["lines"]["all"], score(0, 2));
+}
+
+#[test]
 fn only_a_changed_method_counts_as_unmeasured() {
     let mut project = farm();
     project.run_main("farm.Demo");
@@ -268,19 +289,27 @@ fn mutate_and_merge_judge_the_changed_lines_and_their_verdicts_pass_for_no_more(
     assert!(project.mutate("--since=").len() > 1);
 
     project.property("since", "");
-    for shard in ["1", "2"] {
-        project.mutate(&format!("--shard {shard}/2"));
-        fs::copy(
-            project.project.output.join("report.json"),
-            project.path(shard),
-        )
-        .unwrap();
-    }
-    let arguments = "merge --since base --output all 1 2".split(' ');
-    run(command_line(jdk())
-        .current_dir(project.root())
-        .args(arguments));
-    let merged = Report::read(&project.path("all"));
+    let own = pickglass(&project, "mutate --since base");
+    assert_ends(&own, 0, &["`mutation.all` on changed lines is"]);
+    let partial = ["only some of the mutants"];
+    assert_ends(&project.pickglass("check"), 0, &partial);
+
+    let merge = |flags: &str| {
+        for shard in ["1", "2"] {
+            project.mutate(&format!("--shard {shard}/2 {flags}"));
+            let report = project.project.output.join("report.json");
+            fs::copy(report, project.path(shard)).unwrap();
+        }
+        let arguments = "merge --since base --output target/all 1 2".split(' ');
+        run(command_line(jdk())
+            .current_dir(project.root())
+            .args(arguments))
+    };
+    git(&project, "commit -qam touched");
+    assert_ends(&merge("--since HEAD"), 0, &partial);
+    merge("");
+    let merged = Report::read(&project.path("target/all"));
+    assert_eq!(merged.json["mutation"]["partial"], false);
     assert!(merged.mutants().len() > 1);
     assert_eq!(
         merged.json["since"]["summary"]["mutation"]["all"]["denominator"],
@@ -336,4 +365,27 @@ fn an_aggregate_has_the_changes_of_all_its_modules() {
     assert_eq!(since["summary"]["lines"]["all"], score(1, 2));
     let xml = fs::read_to_string(project.path("target/all/jacoco.xml")).unwrap();
     assert!(xml.contains("<package name=\"barn\">") && xml.contains("<package name=\"farm\">"));
+}
+
+#[test]
+fn a_change_to_either_of_two_classes_of_one_name_is_seen_in_its_own_file() {
+    let mut project = measured_farm();
+    let mut barn = Scratch::new();
+    let text = SILO.replace("return size", "return -size");
+    barn.main_source("farm/Silo.java", &text).javac(&[]);
+    commit(project.file("barn/src/farm/Silo.java", &text));
+    (barn.project.root, barn.project.directory) = (project.path(""), project.path("barn"));
+    barn.project.sources = vec![project.path("barn/src")];
+    // Its sources are searched first.
+    barn.project.module = "barn".to_owned();
+    project.file(SILO_FILE, touched(SILO, 5));
+    let changes = |barn: &Scratch| {
+        run((command_line(jdk()).current_dir(project.root()))
+            .args("merge --since base --output target/all".split(' '))
+            .args([project.project.write(), barn.project.write()]));
+        Report::read(&project.path("target/all")).json["since"].take()
+    };
+    assert_eq!(changes(&barn)["summary"]["unmeasured"], score(1, 1));
+    let skipped = changes(barn.property("skip", "true"));
+    assert_eq!(skipped["summary"]["lines"]["all"], score(0, 1));
 }

@@ -2,6 +2,7 @@
 //! reference. Where that cannot be told line by line, the whole file has, so that nothing is let by.
 
 mod git;
+mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -19,24 +20,8 @@ pub(crate) fn since<'a>(
     project: &Project,
     files: impl IntoIterator<Item = &'a str>,
 ) -> Result<Since, Message> {
-    let failure = |said: String| {
-        Message::error(format!(
-            "Git cannot tell what has changed since `{reference}`: {}",
-            said.lines().next().unwrap_or_default()
-        ))
-    };
-    let git = Git::around(&project.root).map_err(|said| {
-        failure(said).with_help(format!(
-            "`since` needs `git` on the PATH, and {} in a Git working tree",
-            project.root.display()
-        ))
-    })?;
-    let commit = git.base(reference).map_err(|said| {
-        failure(said).with_help(match git.is_shallow() {
-            true => "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`",
-            false => "name a commit or branch that this clone has; in CI, fetch the whole history",
-        })
-    })?;
+    let failure = |said| failure(reference, said);
+    let (git, commit) = base(reference, project)?;
     let changes = Changes {
         by_path: git.changes(&commit).map_err(failure)?,
         git,
@@ -56,6 +41,35 @@ pub(crate) fn since<'a>(
         files: changed,
         ..Since::default()
     })
+}
+
+/// The commit that `since` compares with.
+pub(crate) fn commit(reference: &str, project: &Project) -> Result<String, Message> {
+    Ok(base(reference, project)?.1)
+}
+
+fn failure(reference: &str, said: String) -> Message {
+    Message::error(format!(
+        "Git cannot tell what has changed since `{reference}`: {}",
+        said.lines().next().unwrap_or_default()
+    ))
+}
+
+fn base(reference: &str, project: &Project) -> Result<(Git, String), Message> {
+    let failure = |said| failure(reference, said);
+    let git = Git::around(&project.root).map_err(|said| {
+        failure(said).with_help(format!(
+            "`since` needs `git` on the PATH, and {} in a Git working tree",
+            project.root.display()
+        ))
+    })?;
+    let commit = git.base(reference).map_err(|said| {
+        failure(said).with_help(match git.is_shallow() {
+            true => "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`",
+            false => "name a commit or branch that this clone has; in CI, fetch the whole history",
+        })
+    })?;
+    Ok((git, commit))
 }
 
 struct Changes<'a> {
@@ -90,7 +104,8 @@ impl Changes<'_> {
         let name = paths::relative(&self.git.top, path);
         let change = self.by_path.get(&name);
         let mut folders = name.match_indices('/').map(|(end, _)| &name[..end]);
-        if change.is_none() && !folders.any(|it| self.by_path.contains_key(it)) {
+        let is_outside = !path.starts_with(&self.git.top);
+        if change.is_none() && !is_outside && !folders.any(|it| self.by_path.contains_key(it)) {
             return Ok(Vec::new());
         }
         let bytes = fs::read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
@@ -99,15 +114,15 @@ impl Changes<'_> {
         let Some(Change::Edited(old)) = change else {
             return Ok(whole);
         };
-        let hunks = self.git.hunks(&self.commit, old, &name)?;
+        let mut hunks = self.git.hunks(&self.commit, old, &name)?;
         // Git ends a line at each byte 10. Java also does at a lone CR, and UTF-16 has that byte in other characters.
         let ends = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
         let is_counted_alike = ends(&bytes) == ends(text.as_bytes());
-        Ok(if is_counted_alike || hunks.is_empty() {
-            hunks
-        } else {
-            whole
-        })
+        if !is_counted_alike && !hunks.is_empty() {
+            return Ok(whole);
+        }
+        hunks.extend(statements::touched(&name, &text, &hunks));
+        Ok(hunks)
     }
 }
 
