@@ -86,7 +86,7 @@ pub(super) fn judge(
     let stamp = results::stamp_of_modules(&scopes);
     std::fs::create_dir_all(folder(aggregate))
         .map_err(|cause| paths::failure("create", &folder(aggregate), cause))?;
-    Results::new(stamp, &settings.mutation, all.mutation, all.gaps).store(aggregate)?;
+    Results::new(stamp, all.mutation, all.gaps).store(aggregate)?;
     Ok(Some(disagreements))
 }
 
@@ -226,6 +226,7 @@ impl<'a> Module<'a> {
             );
             let selection = Selection {
                 id: Id::of("selection", &[]),
+                since: None,
                 jobs: selection::jobs(chosen.into_iter()),
             };
             let history = History::open(&setting.history_file())?;

@@ -141,6 +141,9 @@ fn recount_changes(
             });
         }
     }
+    if let Some((since, all)) = since.as_ref().zip(report.mutation.as_mut()) {
+        all.partial = all.since.as_ref().is_some_and(|it| *it != since.commit);
+    }
     since.iter_mut().for_each(|since| since.count(report));
     report.since = since;
     Ok(())

@@ -178,6 +178,7 @@ fn results_of(
     let mutation = Mutation {
         selection: selection.id,
         shard: chosen.shard,
+        since: selection.since.clone(),
         partial: chosen.shard.is_some_and(|it| it.count > 1)
             || chosen.survivors
             || !chosen.only.is_empty(),
@@ -189,12 +190,7 @@ fn results_of(
         minimal_tests: None,
     };
     let gaps = catalogue.problems.iter().map(|(_, gap)| gap.clone());
-    Results::new(
-        results::stamp(&setting.compiled),
-        chosen,
-        mutation,
-        gaps.collect(),
-    )
+    Results::new(results::stamp(&setting.compiled), mutation, gaps.collect())
 }
 
 fn list(selection: &Selection, in_full: bool, sources: &Sources) {

@@ -11,17 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::classes::Compiled;
 use super::setting::folder;
 use crate::files::{self, write_atomically};
-use crate::settings::MutationSettings;
 use crate::sources::Sources;
-use crate::{Message, Project, Scope, Settings, shelf};
+use crate::{Message, Project, Scope, Settings, changes, shelf};
 
 /// It is only a cache of report.json, so another version's counts as out of date.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Results {
     /// A digest of what the verdicts are about.
     classes: u64,
-    /// The top-level `since`, if it chose the mutants.
-    since: Option<String>,
     pub mutation: Mutation,
     pub gaps: Vec<Gap>,
 }
@@ -51,10 +48,9 @@ pub(super) fn discard(project: &Project) -> Result<(), Message> {
 }
 
 impl Results {
-    pub fn new(stamp: u64, chosen: &MutationSettings, mutation: Mutation, gaps: Vec<Gap>) -> Self {
+    pub fn new(stamp: u64, mutation: Mutation, gaps: Vec<Gap>) -> Self {
         Self {
             classes: stamp,
-            since: chosen.since.clone().filter(|_| !chosen.has_own_since),
             mutation,
             gaps,
         }
@@ -81,7 +77,7 @@ impl Results {
         let selections = [all.selection, added.selection].map(|it| it.to_string());
         all.selection = Id::of("selection", &[&selections[0], &selections[1]]);
         all.shard = all.shard.filter(|it| added.shard == Some(*it));
-        all.partial |= added.partial || self.since != more.since;
+        all.partial |= added.partial || all.since != added.since;
         all.matrix &= added.matrix;
         all.mutants.extend(added.mutants);
         self.gaps.extend(more.gaps);
@@ -128,7 +124,11 @@ pub(crate) fn add_results(
         return;
     };
     // The mutants of some changes must not pass for those of the whole, or of other changes.
-    results.mutation.partial |= results.since.is_some() && results.since != settings.since;
+    if let Some(commit) = &results.mutation.since {
+        let judged = settings.since.as_ref().or(settings.mutation.since.as_ref());
+        let judged = judged.and_then(|it| changes::commit(it, project).ok());
+        results.mutation.partial |= judged.as_ref() != Some(commit);
+    }
     let mutants = results.mutation.mutants.iter().map(|it| &it.at);
     (mutants.chain(results.gaps.iter().map(|it| &it.at))).for_each(|it| sources.add(&it.file));
     results.gaps.into_iter().for_each(|gap| draft.add_gap(gap));

@@ -13,6 +13,8 @@ use crate::{Message, changes, terminal};
 pub(super) struct Selection<'a> {
     /// Stands for the mutants of all shards.
     pub id: Id,
+    /// The commit whose changes chose the mutants.
+    pub since: Option<String>,
     /// The mutants of one member each. Aspects' come first and large ones early, so that no worker
     /// is left alone with a long one at the end.
     pub jobs: Vec<Vec<&'a Candidate>>,
@@ -104,6 +106,7 @@ impl<'a> Selection<'a> {
         }
         Ok(Self {
             id: Id::of("selection", &[&ids, &tests.join(",")]),
+            since: changes.map(|it| it.commit),
             jobs,
         })
     }

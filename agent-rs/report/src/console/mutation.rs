@@ -46,6 +46,7 @@ pub fn summary(report: &Report, module: &str, sources: &SourceTexts<'_>, locatio
     ];
 
     blocks.extend(super::since::table(report));
+    blocks.extend(super::cut_short(report).map(|it| it.to_string()));
 
     if let Some(tests) = &mutation.minimal_tests {
         let all = report.tests.len();

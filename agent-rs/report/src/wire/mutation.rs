@@ -14,7 +14,10 @@ pub struct Mutation {
     /// Present if this is one shard of a run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Whether it holds only a shard, the earlier survivors, or mutants chosen by id. Then no threshold applies.
+    /// Present if only the lines changed since this commit were mutated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
+    /// Whether it holds only a shard, the earlier survivors, mutants chosen by id, or those of other changes than are judged. Then no threshold applies.
     pub partial: bool,
     /// Whether every test that reaches a mutant was run on it, and not only up to the first kill.
     pub matrix: bool,

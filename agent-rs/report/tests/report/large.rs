@@ -364,6 +364,7 @@ pub fn add_mutants(report: &mut Report, mutants: Vec<Mutant>) {
         aspects: Vec::new(),
         fault_types: Vec::new(),
         minimal_tests: None,
+        since: None,
     };
     report.summary.mutation = Some(mutation.tally());
     report.mutation = Some(mutation);
