@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
+use walkdir::WalkDir;
 
 use crate::command_line::Exit;
-use crate::{Message, Project, Settings, check, paths, reporting};
+use crate::{Message, Project, Settings, check, paths, reporting, shelf};
 
 /// The `merge` command, given the files that describe modules. Without `root`, it is theirs.
 pub(crate) fn merge(
@@ -22,7 +23,7 @@ pub(crate) fn merge(
     };
     let project = Project {
         module: (root.file_name().unwrap_or_default().to_string_lossy()).into_owned(),
-        output: paths::absolute(output)?,
+        output: shelf::claim(output)?,
         directory: root.clone(),
         ..Project::here(&root)?
     };
@@ -47,9 +48,12 @@ impl Project {
                         .with_help("give the project.toml of each of its modules"),
                 );
             }
-            match module.absent_modules.is_empty() {
-                true => self.modules.push(module),
-                false => self.absent_modules.extend(module.absent_modules),
+            if !module.absent_modules.is_empty() {
+                self.absent_modules.extend(module.absent_modules);
+            } else if module.tool.is_none() && module.has_unrecorded_tests() {
+                self.absent_modules.push(module.module);
+            } else {
+                self.modules.push(module);
             }
         }
         self.absent_modules.sort();
@@ -84,6 +88,17 @@ impl Project {
             encoding: undecodable.unwrap_or(&self).encoding.clone(),
             ..self
         })
+    }
+
+    /// A plugin knows better which modules have tests, and says so itself.
+    fn has_unrecorded_tests(&self) -> bool {
+        let has = |folders: &[PathBuf], wanted: fn(&str) -> bool| {
+            let mut files = folders.iter().flat_map(WalkDir::new).flatten();
+            files.any(|it| wanted(&it.file_name().to_string_lossy()))
+        };
+        has(&self.test_classes, |it| {
+            it.ends_with(".class") || it.ends_with(".jar")
+        }) && !has(&self.records, |it| it.ends_with(".record"))
     }
 
     pub(crate) fn is_aggregate(&self) -> bool {

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use pickglass_report::message::harmless;
-use pickglass_report::wire::{MutantStatus, Score, Unmeasured};
+use pickglass_report::wire::{MutantStatus, Mutation, Score, Unmeasured};
 use pickglass_report::{Report, SourceTexts, console};
 
 use crate::command_line::Exit;
@@ -29,8 +29,10 @@ pub(crate) fn check(
     settings: &Settings,
     own_jar: &Path,
 ) -> Result<Exit, Message> {
-    let has_limits = holds_limits(project, settings)
-        && (!settings.thresholds.is_empty() || settings.max_unmeasured.is_some());
+    if project.tool.is_some() {
+        (project.modules.iter()).try_for_each(|it| refuse_stray_limits(it, settings))?;
+    }
+    let has_limits = holds_limits(project, settings) && settings.limits().next().is_some();
     // Each module guards its own matches and contracts.
     let is_module = !project.is_aggregate();
     let listed = is_module
@@ -99,6 +101,26 @@ fn holds_limits(project: &Project, settings: &Settings) -> bool {
         (Some(_), is_aggregate) => is_aggregate == settings.checks_aggregate,
         (None, _) => true,
     }
+}
+
+/// What a module leaves to the aggregate, and the aggregate does not have, nobody would enforce.
+fn refuse_stray_limits(module: &Project, of_aggregate: &Settings) -> Result<(), Message> {
+    let own = Settings::load(module, &[])?;
+    let is_held = |name, limit: &Limit| {
+        let is_same = |it: (&str, &Limit)| it.0 == name && it.1.percent == limit.percent;
+        of_aggregate.checks_aggregate && of_aggregate.limits().any(is_same)
+    };
+    let mut left = own.limits().filter(|_| own.checks_aggregate && !own.skip);
+    let Some((name, limit)) = left.find(|(name, limit)| !is_held(*name, limit)) else {
+        return Ok(());
+    };
+    let title = format!(
+        "{} leaves this limit on `{name}` to the aggregate, which does not have it",
+        module.module
+    );
+    Err(Message::error(title).at(limit.origin.excerpt("")).with_help(
+        "set it and `check.aggregate` at the top of the build, or turn `check.aggregate` off in this module",
+    ))
 }
 
 fn is_violated(project: &Project, settings: &Settings) -> bool {
@@ -184,9 +206,10 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
     };
 
     let since = report.since.as_ref();
-    let subject = match since {
-        Some(_) => format!("`{name}` on changed lines"),
-        None => format!("`{name}`"),
+    let is_narrowed = |it: &Mutation| analysis == "mutation" && it.since.is_some();
+    let subject = match since.is_some() || report.mutation.as_ref().is_some_and(is_narrowed) {
+        true => format!("`{name}` on changed lines"),
+        false => format!("`{name}`"),
     };
     let gaps = gaps(report).filter(|it| it.analysis == analysis).count();
     let unjudged = (report.mutants().iter())

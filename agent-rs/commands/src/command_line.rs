@@ -235,7 +235,7 @@ fn run(
             return aggregate::merge(&files, root, path("output"), properties, own_jar);
         }
         let project = Project {
-            output: crate::paths::absolute(path("output"))?,
+            output: shelf::claim(path("output"))?,
             ..Project::here(root.map_or(Path::new("."), PathBuf::as_path))?
         };
         return mutation::merge(&files, &project, &Settings::load(&project, properties)?);

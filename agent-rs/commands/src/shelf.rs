@@ -5,7 +5,7 @@
 //! their own names are of one run.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::files::{self, Staged};
@@ -25,6 +25,23 @@ const EXPORTS: [&str; 6] = [SARIF, MARKDOWN, JACOCO, ELEMENTS, PIT, DOT];
 const PREVIOUS_JSON: &str = "previous.json";
 const PREVIOUS_HTML: &str = "previous.html";
 const LOCK: &str = ".lock";
+
+/// The absolute path of a folder that the user has named, unless reports would destroy files in it.
+pub(crate) fn claim(folder: &Path) -> Result<PathBuf, Message> {
+    let has = |name: &&str| folder.join(name).exists();
+    let is_ours = has(&LOCK) || has(&JSON) && has(&HTML);
+    let mut names = EXPORTS
+        .into_iter()
+        .chain([JSON, HTML, PREVIOUS_JSON, PREVIOUS_HTML]);
+    match names.find(has).filter(|_| !is_ours) {
+        None => paths::absolute(folder),
+        Some(name) => Err(Message::error(format!(
+            "{} is not Pickglass's own, and the reports would replace or remove it",
+            folder.join(name).display()
+        ))
+        .with_help("give `--output` a folder of its own")),
+    }
+}
 
 /// Replaces the folder's reports, or fails and leaves them as they were.
 pub(crate) fn publish(

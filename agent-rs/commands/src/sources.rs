@@ -20,17 +20,17 @@ pub(crate) struct Source {
 
 pub(crate) struct Sources<'a> {
     project: &'a Project,
-    roots: &'a [PathBuf],
+    roots: Vec<&'a PathBuf>,
     by_name: Mutex<BTreeMap<String, Option<Arc<Source>>>>,
     /// Every file under the roots. Most projects never need it.
     by_file_name: OnceLock<FxHashMap<OsString, Vec<PathBuf>>>,
 }
 
 impl<'a> Sources<'a> {
-    pub(crate) fn new(project: &'a Project, roots: &'a [PathBuf]) -> Self {
+    pub(crate) fn new(project: &'a Project, roots: impl IntoIterator<Item = &'a PathBuf>) -> Self {
         Self {
             project,
-            roots,
+            roots: roots.into_iter().collect(),
             by_name: Mutex::default(),
             by_file_name: OnceLock::new(),
         }
@@ -134,7 +134,7 @@ impl<'a> Sources<'a> {
 
     fn list(&self) -> FxHashMap<OsString, Vec<PathBuf>> {
         let mut files = FxHashMap::<_, Vec<_>>::default();
-        for root in self.roots {
+        for root in &self.roots {
             for entry in walkdir::WalkDir::new(root)
                 .follow_links(true)
                 .sort_by_file_name()

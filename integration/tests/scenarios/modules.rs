@@ -174,6 +174,19 @@ fn wrong_aggregates_are_refused_with_the_cause() {
     };
     refused(merge(&[&meters, &houses]), "recorded nothing");
 
+    let mut checks = module("checks", &[&meters]);
+    let test = "class T { @org.junit.jupiter.api.Test void t() { new grid.Meter(); } }";
+    (checks.test_source("T.java", test).javac(&[]).run_junit()).succeeded();
+    let all = aggregate(&[&meters, &houses, &checks]);
+    assert_eq!(all.json["absentModules"], json!(["houses"]));
+
+    checks.file("aggregate/summary.md", "mine");
+    refused(merge(&[&checks, &meters]), "summary.md is not Pickglass's");
+    assert_eq!(
+        fs::read(checks.path("aggregate/summary.md")).unwrap(),
+        b"mine"
+    );
+
     let own = fs::read_to_string(houses.project.write()).unwrap();
     houses.file("copy.toml", own);
     houses.file("all.toml", "format = 1\nmodules = ['project.toml']");

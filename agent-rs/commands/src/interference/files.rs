@@ -140,7 +140,7 @@ pub(crate) fn check_files(
             .map(|it| (it.path.as_str(), it.text.as_str())),
     );
     if let Some(folder) = request.output {
-        let output = paths::absolute(folder)?;
+        let output = crate::shelf::claim(folder)?;
         reporting::write_reports(
             &Project { output, ..project },
             &report,

@@ -47,7 +47,8 @@ impl Classes {
             retain_classes(run, &kept);
         }
         run.unmeasured.retain(|item| modules.keep(&item.class));
-        classes.unreadable.extend(modules.clashes.iter().map(|(name, owners)| {
+        classes.unreadable.extend(modules.clashes.iter().map(|(name, clash)| {
+            let owners = &clash.modules;
             let reason = format!(
                 "the modules {owners} have different classes of this name, which only their own reports show"
             );

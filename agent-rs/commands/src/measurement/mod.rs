@@ -73,8 +73,10 @@ pub(crate) fn measure<'a>(
     warnings.extend((modules.all.iter()).filter_map(|it| stale::warning(&run, &it.scope)));
     warnings.extend(idle_patterns);
     let analyses = probed_analyses(project, settings, &run, &mut warnings)?;
-    let sources = Sources::new(project, &project.sources);
-    let test_sources = Sources::new(project, &project.test_sources);
+    let is_measured = |it: &&Project| modules.all.iter().any(|own| own.project.file == it.file);
+    let members = project.members().iter().filter(is_measured);
+    let sources = Sources::new(project, members.clone().flat_map(|it| &it.sources));
+    let test_sources = Sources::new(project, members.flat_map(|it| &it.test_sources));
     let (files, unreadable) = classes.parse(&run);
     let program = Program::new(&files, &sources);
 
@@ -144,6 +146,7 @@ pub(crate) fn measure<'a>(
             &mut draft,
             reference,
             project,
+            &modules,
             &gaps,
             &test_sources,
             classes,

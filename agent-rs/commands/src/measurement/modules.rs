@@ -30,8 +30,15 @@ pub(super) struct Modules<'a> {
     has_guests: bool,
     /// For each main class, the modules that have it.
     owners: FxHashMap<String, Vec<usize>>,
-    /// The names that several modules give to different classes, each with those modules' names.
-    pub(super) clashes: BTreeMap<String, String>,
+    /// By the name that several modules give to different classes.
+    pub(super) clashes: BTreeMap<String, Clash>,
+}
+
+pub(super) struct Clash {
+    /// Their names, between commas.
+    pub(super) modules: String,
+    /// The classes' sources, as in places.
+    pub(super) files: BTreeSet<String>,
 }
 
 impl<'a> Modules<'a> {
@@ -124,7 +131,7 @@ impl<'a> Modules<'a> {
 }
 
 /// A class that is copied or woven into another module is still one class, with one source file.
-fn clashes(all: &[Module], owners: &FxHashMap<String, Vec<usize>>) -> BTreeMap<String, String> {
+fn clashes(all: &[Module], owners: &FxHashMap<String, Vec<usize>>) -> BTreeMap<String, Clash> {
     let sources =
         Vec::from_iter((all.iter()).map(|it| Sources::new(it.project, &it.project.sources)));
     let mut clashes = BTreeMap::new();
@@ -139,7 +146,8 @@ fn clashes(all: &[Module], owners: &FxHashMap<String, Vec<usize>>) -> BTreeMap<S
         let is_wanted = owners.iter().any(|&at| all[at].scope.patterns_allow(name));
         if is_wanted && (files.len() > 1 || files.is_empty() && contents.len() > 1) {
             let names = Vec::from_iter(owners.iter().map(|&at| all[at].project.module.as_str()));
-            clashes.insert(name.clone(), names.join(", "));
+            let modules = names.join(", ");
+            clashes.insert(name.clone(), Clash { modules, files });
         }
     }
     clashes

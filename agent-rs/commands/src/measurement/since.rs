@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pickglass_report::Draft;
 
 use super::gaps::Gaps;
+use super::modules::Modules;
 use crate::sources::Sources;
 use crate::{Message, Project, changes};
 
@@ -14,6 +15,7 @@ pub(super) fn add<'a>(
     draft: &mut Draft,
     reference: &str,
     project: &Project,
+    modules: &Modules<'_>,
     gaps: &Gaps<'_>,
     test_sources: &Sources<'_>,
     unreadable: impl Iterator<Item = &'a str>,
@@ -33,20 +35,20 @@ pub(super) fn add<'a>(
         lines.dedup();
     }
     let files = [gaps.sources, test_sources].map(Sources::asked_for);
-    let since = changes::since(
-        reference,
-        project,
-        files.iter().flatten().map(String::as_str),
-    )?;
+    let of_namesakes = modules.clashes.values().flat_map(|it| &it.files);
+    let files = files.iter().flatten().chain(of_namesakes);
+    let since = changes::since(reference, project, files.map(String::as_str))?;
 
     // What has no known line has changed if its file has.
     let is_changed = |file: &str, lines: &[u32]| {
         since.has_line(file, 0)
             && (lines.is_empty() || lines.iter().any(|&it| since.has_line(file, it)))
     };
-    let classes = classes
-        .into_iter()
-        .filter(|it| is_changed(&it.at.file, &[]));
+    let classes = classes.into_iter().filter(|class| {
+        let others = modules.clashes.get(&class.key).into_iter();
+        let mut files = others.flat_map(|it| &it.files).chain([&class.at.file]);
+        files.any(|it| is_changed(it, &[]))
+    });
     methods.retain(|_, (file, lines)| is_changed(file, lines));
     let changed = (methods.into_keys().chain(classes.flat_map(|it| it.methods))).collect();
     draft.set_since(since, changed);

@@ -158,6 +158,12 @@ impl Settings {
             .is_none_or(|chosen| chosen.contains(&analysis))
     }
 
+    /// The thresholds and `max-unmeasured`, each with its name.
+    pub(crate) fn limits(&self) -> impl Iterator<Item = (&str, &Limit)> {
+        let thresholds = self.thresholds.iter().map(|(name, it)| (name.as_str(), it));
+        thresholds.chain(self.max_unmeasured.iter().map(|it| ("max-unmeasured", it)))
+    }
+
     /// Whether the user chose the analyses, rather than leaving them to the default.
     pub(crate) fn names_analyses(&self) -> bool {
         self.analyses.is_some()
