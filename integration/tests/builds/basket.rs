@@ -1,11 +1,12 @@
 //! The Basket example under each test framework, and the pairs that each of its tests runs.
 
 use std::collections::BTreeMap;
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
 use pickglass_integration::Report;
-use pickglass_testkit::{Finished, versions};
+use pickglass_testkit::{Finished, run, versions};
 use serde_json::Value;
 
 use super::{Build, Expected, Project, example, text};
@@ -204,6 +205,28 @@ pub fn assert_recursion_goes_as_deep(project: &Project, run: impl Fn(&str, bool)
             "{options}: {measured} frames, and {plain} without the agent"
         );
     }
+}
+
+/// `build` must read the sources as ISO-8859-1, and judge the changes since `HEAD`.
+#[track_caller]
+pub fn assert_encoding_and_since_are_passed_on(
+    project: &Project,
+    output: &str,
+    build: impl Fn() -> Finished,
+) {
+    let identity = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false";
+    for arguments in ["init -q", "add src", &format!("{identity} commit -qm base")] {
+        run((Command::new("git").current_dir(project.root())).args(arguments.split(' ')));
+    }
+    build()
+        .succeeded()
+        .says("nothing that is measured has changed");
+    drop_voucher_assertions(project);
+    let main = project.read(MAIN).replace("// redeem", "// größe");
+    project.write(MAIN, Vec::from_iter(main.chars().map(|it| it as u8)));
+    build().says("on changed lines is");
+    let page = project.read(&format!("{output}/report.html"));
+    assert!(page.contains("größe"));
 }
 
 /// Leaves the two tests that redeem a voucher with no assertion.

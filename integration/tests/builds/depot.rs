@@ -5,9 +5,9 @@ use std::fs;
 use std::sync::LazyLock;
 
 use pickglass_integration::{Report, Scratch};
-use pickglass_testkit::files_under;
+use pickglass_testkit::{Finished, files_under};
 
-use super::{Project, example, text};
+use super::{Build, Project, example, text};
 
 pub const MODULES: [&str; 3] = ["api", "stock", "acceptance"];
 pub const NAME: &str = "all modules of depot";
@@ -97,4 +97,14 @@ pub fn assert_outcomes(project: &Project, output: &str, expected: &[&str]) -> Re
 pub fn hold_aggregate_to(project: &Project, percent: u32) {
     let settings = format!("[check]\naggregate = true\nlines = {{ all = {percent} }}\n");
     project.write("pickglass.toml", settings);
+}
+
+/// `check` runs the aggregate's check.
+#[track_caller]
+pub fn assert_stray_limits_are_refused(project: &Project, check: impl Fn() -> Finished) {
+    hold_aggregate_to(project, 10);
+    project.write("stock/pickglass.toml", "check.lines.all = 100");
+    let refusal = "leaves this limit on `lines.all` to the aggregate";
+    check().failed().says(refusal).says("stock/pickglass.toml");
+    fs::remove_file(project.path("stock/pickglass.toml")).unwrap();
 }

@@ -80,3 +80,25 @@ fn recursion_goes_as_deep_as_without_the_agent() {
         });
     }
 }
+
+#[test]
+fn the_compilers_encoding_and_since_reach_the_report() {
+    if full() {
+        let project = Project::example("basket");
+        let compiler = "<version>3.16.0</version>";
+        let encoding = "<configuration><encoding>latin1</encoding></configuration>";
+        project.edit("pom.xml", compiler, &format!("{compiler}{encoding}"));
+        basket::assert_encoding_and_since_are_passed_on(&project, OUTPUT, || {
+            project.maven("verify -Dpickglass.since=HEAD")
+        });
+    }
+}
+
+#[test]
+fn a_build_of_one_module_leaves_no_threshold_to_an_aggregate() {
+    if full() {
+        let project = Project::example("basket");
+        let build = "verify -Dpickglass.check.aggregate=true -Dpickglass.check.dataflow.all=90";
+        project.maven(build).failed().says("below the threshold");
+    }
+}

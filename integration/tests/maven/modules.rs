@@ -53,7 +53,39 @@ fn thresholds_hold_for_each_module_or_else_for_the_aggregate() {
         build.says("16/18 = 88.8%, below the threshold of 90%");
     }
     project.maven("test").succeeded();
+    depot::assert_stray_limits_are_refused(&project, || project.maven("pickglass:check"));
+    depot::hold_aggregate_to(&project, 90);
     project.maven("verify -pl stock -am").succeeded();
+}
+
+#[test]
+fn an_aggregate_of_earlier_builds_runs_no_mutants_and_names_a_module_that_was_tested_apart() {
+    if !full() {
+        return;
+    }
+    let project = Project::example("depot");
+    project.maven("package").succeeded();
+    project.maven("pickglass:mutate -pl stock -am").succeeded();
+    project.maven("pickglass:aggregate").succeeded();
+    let all = project.report(&format!("{OUTPUT}/aggregate"));
+    assert_eq!(all.json["mutation"]["partial"], true);
+
+    // As `install` would, but not into the user's own repository.
+    let pom = "acceptance/pom.xml";
+    let jars = ["stock", "api"].map(|module| {
+        format!(
+            "<dependency><groupId>example</groupId><artifactId>{module}</artifactId>\
+             <version>1.0</version><scope>system</scope>\
+             <systemPath>${{basedir}}/../{module}/target/{module}-1.0.jar</systemPath></dependency>"
+        )
+    });
+    let text = project.read(pom);
+    let (start, end) = (text.find("<dependency>"), text.find("</dependency>"));
+    let on_stock = &text[start.unwrap()..end.unwrap() + "</dependency>".len()];
+    project.edit(pom, on_stock, &jars.concat());
+    project.maven("test -rf :acceptance").succeeded();
+    let build = project.maven("pickglass:aggregate").succeeded();
+    build.says("leaves out acceptance").says("Add -am");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 package dev.pickglass.maven;
 
 import dev.pickglass.plugin.ProjectFile;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,9 +51,9 @@ record Aggregate(MavenModule top) {
     }
     try {
       top.log().info("");
-      List<File> files = describe();
+      List<MavenModule> admitted = describe();
       if (reports) {
-        reportOrWarn(files);
+        reportOrWarn(admitted);
       }
       if (checks) {
         top.run("check", projectFile());
@@ -66,33 +65,40 @@ record Aggregate(MavenModule top) {
     }
   }
 
-  private void reportOrWarn(List<File> modules) throws IOException, MojoFailureException {
+  private void reportOrWarn(List<MavenModule> modules) throws IOException, MojoFailureException {
     try {
       report(modules);
     } catch (MojoFailureException failure) {
-      if (ProjectFile.areMutated(modules)) {
+      if (areMutated(modules)) {
         throw failure;
       }
       top.log().warn(failure.getMessage());
     }
   }
 
-  private void report(List<File> modules) throws IOException, MojoFailureException {
-    if (ProjectFile.areMutated(modules)) {
+  private void report(List<MavenModule> modules) throws IOException, MojoFailureException {
+    if (areMutated(modules)) {
       top.follow("mutate", projectFile());
     } else {
       top.run("report", projectFile());
     }
   }
 
+  /** Whether this build has run {@code mutate} wherever tests ran, so that it is due here too. */
+  private static boolean areMutated(List<MavenModule> modules) {
+    List<MavenModule> tested = modules.stream().filter(MavenModule::hasRecords).toList();
+    return !tested.isEmpty()
+        && tested.stream().allMatch(it -> Milestone.MUTATED.isPassedBy(it.project()));
+  }
+
   private Path projectFile() {
     return top.output().resolve(ProjectFile.AGGREGATE).resolve(ProjectFile.NAME);
   }
 
-  /** Writes its {@code project.toml}, and gives those of its modules. */
-  private List<File> describe() throws IOException {
+  /** Writes its {@code project.toml}, and gives its modules. */
+  private List<MavenModule> describe() throws IOException {
     MavenSession session = top.session();
-    List<File> files = new ArrayList<>();
+    List<MavenModule> modules = new ArrayList<>();
     List<String> absent = new ArrayList<>();
     for (MavenProject project : session.getAllProjects()) {
       MavenModule module = new MavenModule(session, project, top.jar(), top.log());
@@ -100,12 +106,23 @@ record Aggregate(MavenModule top) {
         continue;
       }
       if (admit(module)) {
-        files.add(module.projectFile().toFile());
+        modules.add(module);
       } else {
         absent.add(module.name());
       }
     }
-    if (files.isEmpty()) {
+    for (MavenModule module : List.copyOf(modules)) {
+      if (module.hasRecords() && !module.hasMeasured(modules)) {
+        top.log()
+            .warn(
+                "The last tests of %s ran in a build without the modules that it uses, and so did"
+                        .formatted(module.name())
+                    + " not measure them. Add -am to -pl, or run the whole build.");
+        modules.remove(module);
+        absent.add(module.name());
+      }
+    }
+    if (modules.isEmpty()) {
       throw new IOException("no module's tests have run with the agent; run `mvn test` first");
     }
     new ProjectFile()
@@ -114,10 +131,10 @@ record Aggregate(MavenModule top) {
         .path("root", new Layout(top.project()).root(session.getAllProjects()))
         .path("directory", top.project().getBasedir())
         .path("output", projectFile().getParent().toFile())
-        .paths("modules", files)
+        .paths("modules", modules.stream().map(it -> it.projectFile().toFile()).toList())
         .texts("absent-modules", absent)
         .write(projectFile(), top.properties());
-    return files;
+    return modules;
   }
 
   /** Whether the user has kept Pickglass out of a module. */

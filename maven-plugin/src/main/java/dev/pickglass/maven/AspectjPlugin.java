@@ -70,17 +70,18 @@ record AspectjPlugin(MavenProject project) {
   Stream<Xpp3Dom> configurations() {
     return project.getBuildPlugins().stream()
         .filter(plugin -> plugin.getArtifactId().equals("aspectj-maven-plugin"))
-        .flatMap(AspectjPlugin::configurationsOf)
-        .filter(Xpp3Dom.class::isInstance)
-        .map(Xpp3Dom.class::cast);
+        .flatMap(AspectjPlugin::configurationsOf);
   }
 
-  private static Stream<Object> configurationsOf(Plugin plugin) {
-    return Stream.concat(
+  /** The same for any compiler's plugin. */
+  static Stream<Xpp3Dom> configurationsOf(Plugin plugin) {
+    Stream<Object> ofExecutions =
         plugin.getExecutions().stream()
             .filter(it -> it.getGoals().contains("compile"))
-            .map(it -> it.getConfiguration()),
-        Stream.ofNullable(plugin.getConfiguration()));
+            .map(it -> it.getConfiguration());
+    return Stream.concat(ofExecutions, Stream.ofNullable(plugin.getConfiguration()))
+        .filter(Xpp3Dom.class::isInstance)
+        .map(Xpp3Dom.class::cast);
   }
 
   private Optional<Xpp3Dom> parameter(String name) {

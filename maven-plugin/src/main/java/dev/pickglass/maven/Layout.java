@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,8 +70,40 @@ record Layout(MavenProject project) {
     return reactor.stream()
         .filter(it -> Stage.of(it) != Stage.UNPREPARED)
         .filter(it -> dependencies.contains(ArtifactUtils.key(it.getArtifact())))
-        .map(it -> new File(it.getBuild().getOutputDirectory()))
+        .map(Layout::classes)
         .toList();
+  }
+
+  static File classes(MavenProject module) {
+    return new File(module.getBuild().getOutputDirectory());
+  }
+
+  /** Whether its POM names another module, which is known before any dependency is resolved. */
+  boolean dependsOn(MavenProject other) {
+    String wanted = ArtifactUtils.key(other.getArtifact());
+    return project.getDependencies().stream()
+        .anyMatch(
+            it ->
+                wanted.equals(
+                    ArtifactUtils.key(it.getGroupId(), it.getArtifactId(), it.getVersion())));
+  }
+
+  /** The one in which the compiler reads the main sources. */
+  String encoding(Map<String, String> properties) {
+    Stream<Xpp3Dom> ofJavac =
+        Stream.ofNullable(project.getPlugin("org.apache.maven.plugins:maven-compiler-plugin"))
+            .flatMap(AspectjPlugin::configurationsOf);
+    Stream<String> configured =
+        Stream.concat(new AspectjPlugin(project).configurations(), ofJavac)
+            .flatMap(it -> children(it, "encoding"))
+            .map(Xpp3Dom::getValue);
+    Stream<String> defaults =
+        Stream.of("encoding", "project.build.sourceEncoding").map(properties::get);
+    // Maven takes an undefined property for no value.
+    return Stream.concat(configured, defaults)
+        .filter(it -> it != null && !it.isBlank() && !it.startsWith("${"))
+        .findFirst()
+        .orElse("UTF-8");
   }
 
   boolean hasTests() throws IOException {

@@ -47,6 +47,7 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
     reportIfDue();
     describe(keys);
     follow("mutate", projectFile());
+    Milestone.MUTATED.pass(project);
   }
 
   /** Runs a long command, and shows each line as it comes. */
@@ -65,14 +66,14 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
         .path("directory", project.getBasedir())
         .path("output", output().toFile())
         .paths("records", List.of(records().toFile()))
-        .paths("classes", List.of(new File(project.getBuild().getOutputDirectory())))
+        .paths("classes", List.of(Layout.classes(project)))
         .paths("test-classes", List.of(new File(project.getBuild().getTestOutputDirectory())))
         .paths("sibling-classes", layout.siblingClasses(session.getProjects()))
         .paths("sources", layout.sources())
         .paths("test-sources", layout.testSources())
         .path("build-folder", new File(project.getBuild().getDirectory()))
         .paths("classpath", layout.testClassPath())
-        .encoding(properties().getOrDefault("project.build.sourceEncoding", "UTF-8"))
+        .encoding(layout.encoding(properties()))
         .write(projectFile(), properties());
   }
 
@@ -156,7 +157,28 @@ record MavenModule(MavenSession session, MavenProject project, PickglassJar jar,
             project.getProperties(), session.getSystemProperties(), session.getUserProperties())) {
       layer.stringPropertyNames().forEach(name -> merged.put(name, layer.getProperty(name)));
     }
+    if (isWholeBuild()) {
+      // There will be no aggregate to leave the thresholds to.
+      merged.put(ProjectFile.PROPERTY_PREFIX + "check.aggregate", "false");
+    }
     return merged;
+  }
+
+  /** Whether no other module has code, and the build was not started in a part of a larger one. */
+  private boolean isWholeBuild() {
+    List<MavenProject> all = session.getAllProjects();
+    File root = new Layout(project).root(all);
+    return all.stream().filter(MavenModule::hasCode).toList().equals(List.of(project))
+        && all.stream().anyMatch(it -> root.equals(it.getBasedir()));
+  }
+
+  /** Whether its last test run measured the code of these modules, where it depends on them. */
+  boolean hasMeasured(List<MavenModule> others) throws IOException {
+    String description = Files.readString(projectFile());
+    return others.stream()
+        .map(MavenModule::project)
+        .filter(new Layout(project)::dependsOn)
+        .allMatch(it -> ProjectFile.hasSibling(description, Layout.classes(it)));
   }
 
   /** Runs a command on the last test run, and says whether there was one. */

@@ -8,6 +8,7 @@ enum Milestone {
   /** A module has been made ready for its tests, so no earlier build's records count. */
   PREPARED,
   CHECKED,
+  MUTATED,
   /** A POM has bound the goal {@code aggregate} to a phase. */
   AGGREGATE_WANTED,
   AGGREGATED;
@@ -17,7 +18,11 @@ enum Milestone {
   }
 
   boolean isPassed(MavenSession session) {
-    return session.getAllProjects().stream().anyMatch(it -> it.getContextValue(key()) != null);
+    return session.getAllProjects().stream().anyMatch(this::isPassedBy);
+  }
+
+  boolean isPassedBy(MavenProject project) {
+    return project.getContextValue(key()) != null;
   }
 
   private String key() {

@@ -95,14 +95,28 @@ public final class ProjectFile {
     Files.writeString(file, keys + propertiesTable(buildProperties));
   }
 
-  /** Whether {@code mutate} has run on these modules, and so is due on their aggregate. */
+  /**
+   * Whether {@code mutate} has run wherever these modules' tests did, and so is due on them all.
+   */
   public static boolean areMutated(Collection<File> modules) throws IOException {
+    boolean isAnyMutated = false;
     for (File module : modules) {
-      if (Files.readString(module.toPath()).contains("\n" + RUNNER_CLASSPATH + " = ")) {
-        return true;
+      String text = Files.readString(module.toPath());
+      if (text.contains("\n" + RUNNER_CLASSPATH + " = ")) {
+        isAnyMutated = true;
+      } else if (!text.contains("\nrecords = [\n]")) {
+        return false;
       }
     }
-    return false;
+    return isAnyMutated;
+  }
+
+  /** Whether the text of a {@code project.toml} has this among its {@code sibling-classes}. */
+  public static boolean hasSibling(String text, File sibling) {
+    int start = text.indexOf("\nsibling-classes = [");
+    return start >= 0
+        && text.substring(start, text.indexOf("\n]", start))
+            .contains(quote(sibling.getAbsolutePath()));
   }
 
   private static String propertiesTable(Map<String, String> buildProperties) {
