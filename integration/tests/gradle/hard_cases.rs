@@ -78,6 +78,8 @@ fn a_build_that_starts_before_another_has_reported_loses_none_of_its_tests() {
             let run = |class: &str| gradle.run(&project, &format!("test --tests *.{class}"));
             let (first, second) = (|| run("BasketTest"), || run("VoucherTest"));
             basket::assert_two_builds_lose_nothing(&project, OUTPUT, first, second);
+            run("BasketTest").succeeded().never_says("another build");
+            basket::assert_report(&project, OUTPUT, &basket::TESTS);
         });
     }
 }
@@ -95,6 +97,44 @@ fn recursion_goes_as_deep_as_without_the_agent() {
                 );
                 gradle.run(&project, &format!("test -Ppickglass.skip={is_skipped}"))
             });
+        });
+    }
+}
+
+#[test]
+fn the_compilers_encoding_and_since_reach_the_report() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example("basket");
+            append(
+                &project,
+                "build.gradle",
+                "compileJava.options.encoding = 'latin1'",
+            );
+            basket::assert_encoding_and_since_are_passed_on(&project, OUTPUT, || {
+                let build = gradle.run(&project, "check -Ppickglass.since=HEAD");
+                build.never_says(":pickglassCheck UP-TO-DATE")
+            });
+        });
+    }
+}
+
+#[test]
+fn a_report_that_could_not_be_written_is_tried_again_by_the_next_build() {
+    if full() {
+        on_each_gradle(|gradle| {
+            let project = Project::example("basket");
+            // It is no output of the task, so Gradle sees no change when it has gone.
+            let obstacle = format!("{OUTPUT}/previous.html");
+            let script = format!("test.doLast {{ file('{obstacle}/x').mkdirs() }}");
+            append(&project, "build.gradle", &script);
+            gradle
+                .run(&project, "test")
+                .succeeded()
+                .says("To try again");
+            std::fs::remove_dir_all(project.path(&obstacle)).unwrap();
+            let build = gradle.run(&project, "test").succeeded();
+            build.says(":test UP-TO-DATE").summarizes(&["basket"]);
         });
     }
 }

@@ -56,6 +56,8 @@ fn an_aggregate_has_thresholds_and_failed_tests_and_names_the_projects_that_it_l
         depot::hold_aggregate_to(&project, 90);
         let build = gradle.run(&project, "pickglassAggregate");
         build.failed().says("below the threshold of 90%");
+        let aggregate = || gradle.run(&project, "pickglassAggregate");
+        depot::assert_stray_limits_are_refused(&project, aggregate);
         fs::remove_file(project.path("pickglass.toml")).unwrap();
 
         depot::break_acceptance(&project);
@@ -75,6 +77,57 @@ fn an_aggregate_has_thresholds_and_failed_tests_and_names_the_projects_that_it_l
             .run(&project, "pickglassAggregate -Ppickglass.skip")
             .succeeded()
             .never_says("Pickglass");
+    });
+}
+
+#[test]
+fn an_aggregate_takes_no_project_for_untested_or_mutated_that_is_not() {
+    if !full() {
+        return;
+    }
+    on_each_gradle(|gradle| {
+        let project = Project::example("depot");
+        let aggregate = |tasks: &str| {
+            let build = gradle.run(&project, &format!("{tasks} --configuration-cache"));
+            build.succeeded();
+            project.report(&format!("{OUTPUT}/aggregate")).json
+        };
+        let mutated = aggregate(":stock:pickglassMutate pickglassAggregate");
+        assert_eq!(mutated["mutation"]["partial"], true);
+
+        // One project's tests leave no record, and the other's tests are not those of `test`.
+        let script = "test.doLast { task -> new File(task.workingDir, 'build/pickglass/tests/test/records').deleteDir() }";
+        append(&project, "stock/build.gradle", script);
+        let [from, to] = ["test", "slow"].map(|it| project.path(&format!("acceptance/src/{it}")));
+        fs::rename(from, to).unwrap();
+        let suite = "testing.suites.register('slow', JvmTestSuite)";
+        append(&project, "acceptance/build.gradle", suite);
+        basket::write_module(&project, "api", &JUNIT_4);
+        let junit = format!(
+            "dependencies {{ testImplementation '{}' }}",
+            JUNIT_4.coordinates
+        );
+        append(&project, "api/build.gradle", &junit);
+        let absent = &aggregate("pickglassAggregate")["absentModules"];
+        assert_eq!(*absent, json!(["acceptance", "stock"]));
+    });
+}
+
+#[test]
+fn a_project_with_the_roots_group_and_name_is_in_the_aggregate_or_is_named() {
+    if !full() {
+        return;
+    }
+    on_each_gradle(|gradle| {
+        let project = Project::example("depot");
+        project.edit("settings.gradle.kts", "\"depot\"", "\"acceptance\"");
+        project.write("build.gradle", "allprojects { group = 'example' }");
+        gradle.run(&project, "pickglassAggregate").succeeded();
+        let all = project.report(&format!("{OUTPUT}/aggregate"));
+        match all.json.get("absentModules") {
+            Some(absent) => assert_eq!(*absent, json!(["acceptance"])),
+            None => assert_eq!(all.tests().len(), 3),
+        }
     });
 }
 

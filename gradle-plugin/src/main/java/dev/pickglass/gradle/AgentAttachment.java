@@ -49,14 +49,14 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
     test.usesService(runs);
     test.getOutputs().dir(folder).withPropertyName("pickglassRecords");
     test.getOutputs().upToDateWhen(attachment);
+    test.getOutputs().doNotCacheIf("another build is at work", it -> attachment.overlaps());
     test.doFirst("Attach the Pickglass agent", attachment);
   }
 
   /** Gradle asks this of a task that may be up to date, and not of one that is skipped. */
   @Override
   public boolean isSatisfiedBy(Task test) {
-    enrol((Test) test);
-    return true;
+    return !Files.exists(enrol((Test) test).overlapFile());
   }
 
   @Override
@@ -98,15 +98,30 @@ final class AgentAttachment implements Action<Task>, Spec<Task> {
       keys.path("java", test.getJavaLauncher().get().getExecutablePath().getAsFile());
     }
     module.describe(run.projectFile(), List.of(run), keys);
+    if (overlaps()) {
+      Files.writeString(
+          run.overlapFile(),
+          "The Pickglass records of %s may hold another build's tests, until it runs again."
+              .formatted(test.getPath()));
+    } else {
+      Files.deleteIfExists(run.overlapFile());
+    }
     try {
-      String flags = runs.get().lock().flags(module.getOutput().get().getAsFile().toPath());
       module.run(
-          "prepare" + flags, run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
+          "prepare" + flags(), run.projectFile(), text -> test.getLogger().lifecycle("{}", text));
     } catch (GradleException failure) {
       // No test will run, so the report has nothing to add.
       Files.delete(run.projectFile());
       throw failure;
     }
+  }
+
+  private String flags() {
+    return runs.get().lock().flags(module.getOutput().get().getAsFile().toPath());
+  }
+
+  private boolean overlaps() {
+    return !flags().isEmpty();
   }
 
   private static int release(Test test) {

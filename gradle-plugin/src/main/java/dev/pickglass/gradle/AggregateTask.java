@@ -10,8 +10,12 @@ import java.util.function.Consumer;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.artifacts.result.ResolvedDependencyResult;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.CacheableTask;
 import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.OutputFiles;
@@ -22,6 +26,10 @@ public abstract class AggregateTask extends CommandTask {
   /** What each project's {@link DescribeTask} wrote. */
   @Internal
   public abstract ConfigurableFileCollection getDescriptions();
+
+  /** The projects that older Gradles take for the root, since they have its group and its name. */
+  @Internal
+  public abstract ListProperty<String> getHiddenProjects();
 
   @OutputFiles
   public Map<String, File> getReports() {
@@ -51,10 +59,22 @@ public abstract class AggregateTask extends CommandTask {
       one.setTransitive(false);
       Variant.DESCRIPTION.describe(root, one.getAttributes());
       getDescriptions().from(Variant.DESCRIPTION.among(root, one));
+      List<String> name = List.of(project.getPath().substring(1));
+      Provider<ResolvedComponentResult> graph =
+          one.getIncoming().getResolutionResult().getRootComponent();
+      getHiddenProjects().addAll(graph.map(it -> dependsOnItself(it) ? name : List.of()));
     }
     root.getPluginManager()
         .withPlugin("java", it -> getDescriptions().from(root.getTasks().named(DescribeTask.NAME)));
     dependsOn(getDescriptions());
+  }
+
+  private static boolean dependsOnItself(ResolvedComponentResult component) {
+    return component.getDependencies().stream()
+        .anyMatch(
+            it ->
+                it instanceof ResolvedDependencyResult resolved
+                    && resolved.getSelected().getId().equals(component.getId()));
   }
 
   @Override
@@ -70,6 +90,7 @@ public abstract class AggregateTask extends CommandTask {
     module()
         .introduce(new ProjectFile(), output())
         .paths("modules", modules())
+        .texts("absent-modules", getHiddenProjects().get())
         .write(projectFile(), module().getBuildProperties().get());
     return module().stamp(command(), projectFile());
   }

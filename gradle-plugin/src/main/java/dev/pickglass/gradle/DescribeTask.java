@@ -18,7 +18,7 @@ public abstract class DescribeTask extends DefaultTask implements ModuleTask {
   static final String NAME = "pickglassDescribe";
   static final String FILE = "module.toml";
 
-  /** The code of the source set {@code test}. */
+  /** The code of the source sets that hold a {@code Test} task's tests. */
   @Internal
   public abstract ConfigurableFileCollection getTestCode();
 
@@ -34,7 +34,7 @@ public abstract class DescribeTask extends DefaultTask implements ModuleTask {
     GradleModule module = getModule().get();
     Path file = getFile().get().getAsFile().toPath();
     ProjectFile keys = getRuns().get().mutationKeys();
-    if (!measuredRuns().isEmpty()) {
+    if (measuredRuns().stream().anyMatch(TestRun::hasRecords)) {
       module.describe(file, measuredRuns(), keys);
     } else if (getTestCode().isEmpty()) {
       module.describe(file, List.of(), keys, getRuntimeClasspath().getFiles());

@@ -131,8 +131,7 @@ record ModuleSetup(Project project, Commons commons) {
                 DescribeTask.NAME,
                 DescribeTask.class,
                 task -> {
-                  SourceSet tests = sourceSet(SourceSet.TEST_SOURCE_SET_NAME);
-                  task.getTestCode().from(tests.getAllSource().minus(tests.getResources()));
+                  task.getTestCode().from((Callable<List<FileCollection>>) this::testCode);
                   task.getRuntimeClasspath()
                       .from(sourceSet(SourceSet.MAIN_SOURCE_SET_NAME).getRuntimeClasspath());
                   task.getFile().set(module.getOutput().file(DescribeTask.FILE));
@@ -142,6 +141,14 @@ record ModuleSetup(Project project, Commons commons) {
     Variant.DESCRIPTION
         .offer(project)
         .artifact(module.getOutput().file(DescribeTask.FILE), it -> it.builtBy(description));
+  }
+
+  private List<FileCollection> testCode() {
+    List<Test> tests = List.copyOf(project.getTasks().withType(Test.class));
+    return sourceSets().stream()
+        .filter(it -> tests.stream().anyMatch(test -> holdsTestsOf(it, test)))
+        .map(it -> it.getAllSource().minus(it.getResources()))
+        .toList();
   }
 
   /** Of the measured projects on the class path of the source sets that hold a task's tests. */

@@ -4,9 +4,11 @@ import dev.pickglass.plugin.ProjectFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.gradle.api.GradleException;
 import org.gradle.api.provider.Property;
@@ -43,7 +45,7 @@ public abstract class ReportTask extends CommandTask implements ModuleTask {
     } else {
       ProjectFile.replaceProperties(module.projectFile(), module.getBuildProperties().get());
     }
-    return module.stamp("report", module.projectFile()) + obstacles();
+    return module.stamp("report", module.projectFile()) + obstacles() + lastFailure();
   }
 
   @Override
@@ -59,9 +61,19 @@ public abstract class ReportTask extends CommandTask implements ModuleTask {
       if (!getFollowsTests().get()) {
         throw failure;
       }
+      Files.writeString(failureFile(), UUID.randomUUID().toString());
       // The user asked for tests, so their outcome is the build's.
       output.accept(failure.getMessage() + "\nTo try again, run " + getPath() + " alone.");
     }
+  }
+
+  /** Gradle takes a failure that only warns for a result to keep, so each one changes the input. */
+  private String lastFailure() throws IOException {
+    return Files.exists(failureFile()) ? Files.readString(failureFile()) : "";
+  }
+
+  private Path failureFile() {
+    return module().projectFile().resolveSibling(".failure");
   }
 
   private boolean hasRecords() {
@@ -73,8 +85,10 @@ public abstract class ReportTask extends CommandTask implements ModuleTask {
   private List<String> obstacles() throws IOException {
     List<String> obstacles = new ArrayList<>();
     for (TestRun run : runs()) {
-      if (run.hadObstacle()) {
-        obstacles.add(Files.readString(run.obstacleFile()));
+      for (Path file : List.of(run.obstacleFile(), run.overlapFile())) {
+        if (Files.exists(file)) {
+          obstacles.add(Files.readString(file));
+        }
       }
     }
     return obstacles;

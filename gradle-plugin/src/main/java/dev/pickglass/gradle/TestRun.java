@@ -33,6 +33,16 @@ record TestRun(
     return folder.resolve("obstacle.txt");
   }
 
+  /** Says that the records may be partly another build's, for as long as they are kept. */
+  Path overlapFile() {
+    return folder.resolve("overlap.txt");
+  }
+
+  boolean hasRecords() {
+    String[] names = records().toFile().list();
+    return names != null && names.length > 0;
+  }
+
   boolean hadAgent() {
     return Files.exists(projectFile()) && !hadObstacle();
   }
