@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use pickglass_integration::Scratch;
 use pickglass_integration::mutation::PLAIN;
+use pickglass_integration::{Report as Json, Scratch};
 use pickglass_report::wire::{Finding, Place, Related};
 use pickglass_report::{Report, SourceTexts, exports};
 use pickglass_testkit::{full, jdk, join_paths, maven, run, versions};
@@ -354,6 +354,14 @@ fn the_mutants_fit_strykers_schema_and_sarifs() {
     assert!(validate(&schema, &document).is_err());
     let results = results(&valid_sarif(&output(&project, "report.sarif")));
     assert!(results.iter().any(|it| it.starts_with("surviving-mutant ")));
+
+    let json = Json::read(&project.project.output).json;
+    let mut report: Report = serde_json::from_value(json).unwrap();
+    (report.tests.iter_mut()).for_each(|it| it.name = format!("{HOSTILE}\0"));
+    let xml = String::from_utf8(exports::pit(&report)).unwrap();
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    let mut texts = xml.descendants().filter_map(|it| it.text());
+    assert!(texts.any(|it| it.contains("<img src=x> ]]> &amp;")));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use pickglass_classfile::{ClassFile, Constant, PoolIndex};
 use pickglass_integration::builds::Build;
 use pickglass_integration::{Report, Scratch};
-use pickglass_testkit::{files_under, full, maven, run, versions};
+use pickglass_testkit::{files_under, full, join_paths, maven, run, versions};
 
 const KILN: &str = "package pottery;
 public class Kiln {
@@ -191,6 +191,7 @@ public class Dump implements ClassFileTransformer {
     if (arguments.length > 0) net.bytebuddy.agent.ByteBuddyAgent.getInstrumentation().addTransformer(new Dump(), true);
     System.out.print(new Kiln().fireAndRead(9));
   }
+  public static class Load { public static void main(String[] arguments) { Kiln.class.getName(); } }
 }
 ";
 const OLD_WATCH: &str = "package pottery;
@@ -230,6 +231,8 @@ fn an_older_weaver_can_read_what_the_agent_writes_and_the_agent_what_jacoco_writ
     let settings =
         format!("<aspectj>{aspects}<weaver><include within='pottery..*'/></weaver></aspectj>");
     project.file("target/classes/META-INF/aop.xml", settings);
+    let mut weaver = agent(versions::OLD_ASPECTJ_WEAVER, "");
+    weaver.push("--add-opens=java.base/java.lang=ALL-UNNAMED".to_owned());
     let probed = |first: Vec<String>| {
         project.pickglass("prepare").succeeded();
         let options = [
@@ -248,13 +251,18 @@ fn an_older_weaver_can_read_what_the_agent_writes_and_the_agent_what_jacoco_writ
         );
         let class = fs::read(&files_under(&project.path("probed"), "class")[0]).unwrap();
         assert!(String::from_utf8_lossy(&class).contains("java/lang/Pickglass"));
-        dynamic_constants(&class)
+        let class_path = [&[project.path("probed")], &project.project.classpath[..]].concat();
+        let said = run((project.jdk.java().current_dir(project.root()))
+            .args(&weaver)
+            .args(["-Dorg.aspectj.weaver.showWeaveInfo=true", "-cp"])
+            .arg(join_paths(&class_path))
+            .arg("pottery.Dump$Load"));
+        let is_woven = said.output().contains("pottery.Kiln.heat())' in Type");
+        (dynamic_constants(&class), is_woven)
     };
-    assert_eq!(probed(agent(versions::JACOCO_AGENT, "")), 1);
-    assert_eq!(probed(Vec::new()), 0);
+    assert_eq!(probed(agent(versions::JACOCO_AGENT, "")), (1, false));
+    assert_eq!(probed(Vec::new()), (0, true));
 
-    let mut weaver = agent(versions::OLD_ASPECTJ_WEAVER, "");
-    weaver.push("--add-opens=java.base/java.lang=ALL-UNNAMED".to_owned());
     let ours = project.agent_options().to_vec();
     for options in [[&weaver[..], &ours].concat(), [&ours[..], &weaver].concat()] {
         project.pickglass("prepare").succeeded();
