@@ -38,6 +38,7 @@ fn merge_loses_nothing_of_a_stored_report() {
         let stored: Value = serde_json::from_slice(&bytes).unwrap();
         for list in [
             "/tests",
+            "/findings",
             "/unmeasured",
             "/lines/files",
             "/dataflow/associations",
