@@ -1,6 +1,7 @@
 //! A project that stands for all the modules of a build.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -48,15 +49,11 @@ impl Project {
                         .with_help("give the project.toml of each of its modules"),
                 );
             }
-            if !module.absent_modules.is_empty() {
-                self.absent_modules.extend(module.absent_modules);
-            } else if module.tool.is_none() && module.has_unrecorded_tests() {
-                self.absent_modules.push(module.module);
-            } else {
-                self.modules.push(module);
+            match module.absent_modules.is_empty() {
+                true => self.modules.push(module),
+                false => self.absent_modules.extend(module.absent_modules),
             }
         }
-        self.absent_modules.sort();
         if self.modules.is_empty() {
             let title = "no module's tests ran with the Pickglass agent, so there is no aggregate";
             return Err(Message::error(title));
@@ -73,6 +70,11 @@ impl Project {
             );
             return Err(Message::error(title).with_help("give each module once"));
         }
+        if self.modules.iter().any(Self::has_records) {
+            let unrecorded = self.modules.extract_if(.., |it| it.has_unrecorded_tests());
+            self.absent_modules.extend(unrecorded.map(|it| it.module));
+        }
+        self.absent_modules.sort();
         let gathered = |paths: fn(&Self) -> &Vec<PathBuf>| {
             let mut known = BTreeSet::new();
             let all = self.modules.iter().flat_map(paths);
@@ -92,13 +94,12 @@ impl Project {
 
     /// A plugin knows better which modules have tests, and says so itself.
     fn has_unrecorded_tests(&self) -> bool {
-        let has = |folders: &[PathBuf], wanted: fn(&str) -> bool| {
-            let mut files = folders.iter().flat_map(WalkDir::new).flatten();
-            files.any(|it| wanted(&it.file_name().to_string_lossy()))
-        };
-        has(&self.test_classes, |it| {
-            it.ends_with(".class") || it.ends_with(".jar")
-        }) && !has(&self.records, |it| it.ends_with(".record"))
+        let has_tests = has_file(&self.test_classes, &["class", "jar"]);
+        self.tool.is_none() && has_tests && !self.has_records()
+    }
+
+    fn has_records(&self) -> bool {
+        has_file(&self.records, &["record"])
     }
 
     pub(crate) fn is_aggregate(&self) -> bool {
@@ -135,4 +136,10 @@ impl Project {
         let owner = self.modules.iter().find(has_it).unwrap_or(self);
         owner.encoding.clone().unwrap_or(encoding_rs::UTF_8)
     }
+}
+
+fn has_file(folders: &[PathBuf], extensions: &[&str]) -> bool {
+    let is_wanted = |it: &OsStr| extensions.iter().any(|wanted| it == *wanted);
+    let mut files = folders.iter().flat_map(WalkDir::new).flatten();
+    files.any(|it| it.path().extension().is_some_and(is_wanted))
 }

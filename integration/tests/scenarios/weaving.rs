@@ -5,7 +5,7 @@ use std::fs;
 use pickglass_classfile::{ClassFile, Constant, PoolIndex};
 use pickglass_integration::builds::Build;
 use pickglass_integration::{Report, Scratch};
-use pickglass_testkit::{files_under, full, join_paths, maven, run, versions};
+use pickglass_testkit::{capture, files_under, full, join_paths, maven, run, versions};
 
 const KILN: &str = "package pottery;
 public class Kiln {
@@ -252,12 +252,15 @@ fn an_older_weaver_can_read_what_the_agent_writes_and_the_agent_what_jacoco_writ
         let class = fs::read(&files_under(&project.path("probed"), "class")[0]).unwrap();
         assert!(String::from_utf8_lossy(&class).contains("java/lang/Pickglass"));
         let class_path = [&[project.path("probed")], &project.project.classpath[..]].concat();
-        let said = run((project.jdk.java().current_dir(project.root()))
-            .args(&weaver)
-            .args(["-Dorg.aspectj.weaver.showWeaveInfo=true", "-cp"])
-            .arg(join_paths(&class_path))
-            .arg("pottery.Dump$Load"));
-        let is_woven = said.output().contains("pottery.Kiln.heat())' in Type");
+        let said = capture(
+            (project.jdk.java().current_dir(project.root()))
+                .args(&weaver)
+                .args(["-Dorg.aspectj.weaver.showWeaveInfo=true", "-cp"])
+                .arg(join_paths(&class_path))
+                .arg("pottery.Dump$Load"),
+        );
+        let is_woven =
+            said.status.success() && said.output().contains("pottery.Kiln.heat())' in Type");
         (dynamic_constants(&class), is_woven)
     };
     assert_eq!(probed(agent(versions::JACOCO_AGENT, "")), (1, false));
