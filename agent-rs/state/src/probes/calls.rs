@@ -53,6 +53,7 @@ impl Call<'_> {
             Flow::Pure | Flow::Ignore => !model.approximate && checked.all(|(_, it)| it.is_scalar),
             Flow::Check => {
                 self.result.is_none()
+                    && !model.approximate
                     && !self.has_receiver
                     && model.is_unwatched()
                     && checked.all(|(_, it)| it.is_scalar)

@@ -65,6 +65,7 @@ public final class PickglassChecks {
         label = union(label, frame.label(position), read(frame, position));
       }
     }
+    label = PickglassModel.isApproximate(frame.model) ? coarse(label) : label;
     tell(frame.context, union(label, coarse(frame.callPc())), frame.assertion);
   }
 
