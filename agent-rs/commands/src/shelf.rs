@@ -30,9 +30,7 @@ const LOCK: &str = ".lock";
 pub(crate) fn claim(folder: &Path) -> Result<PathBuf, Message> {
     let has = |name: &&str| folder.join(name).exists();
     let is_ours = has(&LOCK) || has(&JSON) && has(&HTML);
-    let mut names = EXPORTS
-        .into_iter()
-        .chain([JSON, HTML, PREVIOUS_JSON, PREVIOUS_HTML]);
+    let mut names = EXPORTS.into_iter().chain([PREVIOUS_JSON, PREVIOUS_HTML]);
     match names.find(has).filter(|_| !is_ours) {
         None => paths::absolute(folder),
         Some(name) => Err(Message::error(format!(
