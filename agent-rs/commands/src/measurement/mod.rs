@@ -61,10 +61,7 @@ pub(crate) fn measure<'a>(
     if run.jvms.is_empty() {
         return Err(empty_run::no_records(project));
     }
-    // Tests that ran other modules' code show that the agent was at work.
-    let ran_siblings =
-        !project.sibling_classes.is_empty() && modules.all.iter().any(|it| !it.loaded.is_empty());
-    if run.classes.is_empty() && run.unmeasured.is_empty() && !ran_siblings {
+    if run.classes.is_empty() && run.unmeasured.is_empty() && !modules.ran_guests() {
         return Err(empty_run::no_class_loaded(project, &run));
     }
 

@@ -91,6 +91,11 @@ impl<'a> Modules<'a> {
         !self.owners.is_empty()
     }
 
+    /// Whether the agent was at work, if only on other modules' classes or on those that clash.
+    pub(super) fn ran_guests(&self) -> bool {
+        self.has_guests && self.all.iter().any(|it| !it.loaded.is_empty())
+    }
+
     /// The modules that have this among their main classes.
     pub(super) fn owners(&self, name: &str) -> impl Iterator<Item = &Module<'a>> + Clone {
         let owners = self.owners.get(closure_host(name).unwrap_or(name));
