@@ -57,24 +57,27 @@ public abstract class AggregateTask extends CommandTask {
               .detachedConfiguration(
                   root.getDependencies().project(Map.of("path", project.getPath())));
       one.setTransitive(false);
+      one.setCanBeConsumed(false);
       Variant.DESCRIPTION.describe(root, one.getAttributes());
       getDescriptions().from(Variant.DESCRIPTION.among(root, one));
-      List<String> name = List.of(project.getPath().substring(1));
-      Provider<ResolvedComponentResult> graph =
-          one.getIncoming().getResolutionResult().getRootComponent();
-      getHiddenProjects().addAll(graph.map(it -> dependsOnItself(it) ? name : List.of()));
+      if (project.getName().equals(root.getName())) {
+        List<String> name = List.of(project.getPath().substring(1));
+        Provider<ResolvedComponentResult> graph =
+            one.getIncoming().getResolutionResult().getRootComponent();
+        getHiddenProjects().addAll(graph.map(it -> findsAnother(it) ? List.of() : name));
+      }
     }
     root.getPluginManager()
         .withPlugin("java", it -> getDescriptions().from(root.getTasks().named(DescribeTask.NAME)));
     dependsOn(getDescriptions());
   }
 
-  private static boolean dependsOnItself(ResolvedComponentResult component) {
+  private static boolean findsAnother(ResolvedComponentResult component) {
     return component.getDependencies().stream()
         .anyMatch(
             it ->
                 it instanceof ResolvedDependencyResult resolved
-                    && resolved.getSelected().getId().equals(component.getId()));
+                    && !resolved.getSelected().getId().equals(component.getId()));
   }
 
   @Override
