@@ -77,10 +77,9 @@ record Aggregate(MavenModule top) {
   }
 
   private void report(List<MavenModule> modules) throws IOException, MojoFailureException {
+    top.run("report", projectFile());
     if (areMutated(modules)) {
       top.follow("mutate", projectFile());
-    } else {
-      top.run("report", projectFile());
     }
   }
 
