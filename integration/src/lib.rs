@@ -4,6 +4,7 @@
 //! here from their documentation, so that a change to either format fails a test.
 
 pub mod builds;
+pub mod changer;
 pub mod mutation;
 mod project_file;
 mod report;

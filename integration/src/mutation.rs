@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use pickglass_testkit::{
-    Finished, Jdk, QUICK, capture, files_under, full, maven, root, run, versions,
+    Finished, Jdk, QUICK, capture, files_under, full, maven, root, run, unzip, versions,
 };
 use serde_json::Value;
 
@@ -56,11 +56,17 @@ pub const HOSTILE: Subject = Subject {
     ..PLAIN
 };
 
-/// The benchmark adds the sources of Commons Lang.
-pub const LANG: Subject = Subject {
-    folders: &["lang/aspects", "lang/test"],
-    ..CODE_STYLE
-};
+/// The sources of Commons Lang, with aspects and tests of our own.
+pub fn lang_with_aspects(jdk: &Jdk) -> Scratch {
+    let ours = Subject {
+        folders: &["lang/aspects", "lang/test"],
+        ..CODE_STYLE
+    };
+    let scratch = ours.sources(jdk);
+    let sources = maven::artifact(&format!("{}:sources", versions::COMMONS_LANG));
+    unzip(&sources, &scratch.project.sources[0]);
+    scratch
+}
 
 /// What a build and all its tests make of a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

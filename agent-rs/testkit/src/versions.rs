@@ -92,6 +92,15 @@ pub const COMMONS_CLI_TEST_LIBRARIES: &[&str] = &[
     "org.mockito:mockito-core:4.11.0",
 ];
 
+pub const COMMONS_CODEC: &str = "commons-codec:commons-codec:1.22.0";
+/// The test dependencies in the POM of [`COMMONS_CODEC`], and the launcher that Surefire would add.
+pub const COMMONS_CODEC_TEST_LIBRARIES: &[&str] = &[
+    "org.junit.platform:junit-platform-launcher:1.13.4",
+    "org.junit.jupiter:junit-jupiter:5.13.4",
+    "commons-io:commons-io:2.21.0",
+    COMMONS_LANG,
+];
+
 pub const COMMONS_LANG: &str = "org.apache.commons:commons-lang3:3.20.0";
 /// The test dependencies in the POM of [`COMMONS_LANG`], and the launcher that Surefire would add.
 pub const COMMONS_LANG_TEST_LIBRARIES: &[&str] = &[

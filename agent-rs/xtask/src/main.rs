@@ -15,6 +15,7 @@ mod notices;
 mod platform;
 mod plugins;
 mod process;
+mod study;
 mod test;
 mod toolchain;
 mod workspace;
@@ -40,6 +41,9 @@ enum Task {
     Lint(lint::Options),
     /// Measure the agent's cost on real test suites, beside JaCoCo's
     Bench(bench::Options),
+    /// Hold the findings against the truth, and against the papers
+    #[command(subcommand)]
+    Study(study::Study),
     /// Give arbitrary input to the parsers, with cargo-fuzz
     Fuzz(fuzz::Options),
 }
@@ -57,6 +61,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test(options) => test::test(&workspace, &options),
         Task::Lint(options) => lint::lint(&workspace, &options),
         Task::Bench(options) => bench::bench(&workspace, &options),
+        Task::Study(study) => study::study(&workspace, &study),
         Task::Fuzz(options) => fuzz::fuzz(&workspace, &options),
     }
 }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use pickglass_testkit::{Jdk, cache, javac, maven, run, unzip, versions, write_file};
+use pickglass_testkit::{Jdk, cache, files_under, javac, maven, run, unzip, versions, write_file};
 
 pub use self::outcomes::{Outcome, Outcomes, Status};
 use crate::Scratch;
@@ -21,8 +21,8 @@ pub struct Suite {
     /// Surefire's `argLine` in the library's POM.
     jvm_options: &'static [&'static str],
     encoding: &'static str,
-    /// Resources that the tests open by their path in the library's own checkout.
-    resources: &'static [&'static str],
+    /// How the names of the test classes end that the POM keeps Surefire from running.
+    excluded: Option<&'static str>,
 }
 
 pub const COMMONS_CLI: Suite = Suite {
@@ -31,7 +31,15 @@ pub const COMMONS_CLI: Suite = Suite {
     libraries: versions::COMMONS_CLI_TEST_LIBRARIES,
     jvm_options: &[],
     encoding: "UTF-8",
-    resources: &["org/apache/commons/cli/existing-readable.file"],
+    excluded: None,
+};
+
+pub const COMMONS_CODEC: Suite = Suite {
+    name: "commons-codec",
+    coordinates: versions::COMMONS_CODEC,
+    libraries: versions::COMMONS_CODEC_TEST_LIBRARIES,
+    excluded: Some("PerformanceTest"),
+    ..COMMONS_CLI
 };
 
 pub const COMMONS_LANG: Suite = Suite {
@@ -47,10 +55,10 @@ pub const COMMONS_LANG: Suite = Suite {
         "--add-opens=java.base/java.time.chrono=ALL-UNNAMED",
     ],
     encoding: "ISO-8859-1",
-    resources: &["lang-708-input.txt"],
+    excluded: None,
 };
 
-pub const ALL: [Suite; 2] = [COMMONS_CLI, COMMONS_LANG];
+pub const ALL: [Suite; 3] = [COMMONS_CLI, COMMONS_CODEC, COMMONS_LANG];
 
 /// A suite unpacked into a scratch project, ready to run.
 pub struct Checkout {
@@ -68,9 +76,21 @@ impl Suite {
         unzip(&main, &scratch.project.classes[0]);
         unzip(&part("sources"), &scratch.project.sources[0]);
         unzip(&part("tests"), &test_classes);
-        for resource in self.resources {
-            let content = fs::read(test_classes.join(resource)).expect("the tests' jar has it");
-            scratch.file(&format!("src/test/resources/{resource}"), content);
+        // Tests also open their resources by their paths in the library's own checkout.
+        let resources = scratch.path("src/test/resources");
+        unzip(&part("tests"), &resources);
+        let classes = files_under(&test_classes, "class").into_iter();
+        let is_excluded = |file: &PathBuf| {
+            let name = file.with_extension("");
+            (self.excluded).is_some_and(|end| name.to_string_lossy().ends_with(end))
+        };
+        for file in [
+            files_under(&resources, "class"),
+            classes.filter(is_excluded).collect(),
+        ]
+        .concat()
+        {
+            fs::remove_file(file).expect("it was just unpacked");
         }
         scratch.file("hosts", "127.0.0.1 localhost\n");
 
@@ -96,14 +116,22 @@ impl Checkout {
         let mut command = self.scratch.plain_java();
         command
             .args(options)
-            .args(self.jvm_options)
-            // `URL.equals` looks host names up, and no outcome or timing should hang on a network.
-            .arg("-Djdk.net.hosts.file=hosts")
+            .args(self.jvm_options())
             .arg("SuiteRunner")
             .arg(self.outcomes_file())
             .arg(&self.scratch.project.test_classes[0])
             .args(only);
         command
+    }
+
+    /// Those that the tests need.
+    pub fn jvm_options(&self) -> Vec<String> {
+        // `URL.equals` looks host names up, and no outcome or timing should hang on a network.
+        let all = self
+            .jvm_options
+            .iter()
+            .chain(&["-Djdk.net.hosts.file=hosts"]);
+        all.map(|&it| it.to_owned()).collect()
     }
 
     /// The outcomes of the last [`Checkout::command`] that ran.

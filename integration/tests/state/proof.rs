@@ -1,17 +1,14 @@
 //! The fixtures' comments are true, by a proof that knows nothing of taint and runs no Pickglass.
 //!
-//! The program in `changer/` puts a switch on every output, and runs a fixture's tests with one
+//! The changer puts a switch on every output, and runs a fixture's tests with one
 //! value changed at a time. Some change to a checked value must fail a test, and no change to an
 //! unchecked one may alter any outcome.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
 
-use pickglass_integration::Scratch;
-use pickglass_testkit::{
-    QUICK, cache, files_under, javac, jdk, join_paths, maven, root, run, versions,
-};
+use pickglass_integration::{Scratch, changer};
+use pickglass_testkit::{QUICK, jdk, join_paths, maven, run, versions};
 use serde::Deserialize;
 
 use crate::comments::{Expectation, Place, Status};
@@ -76,27 +73,12 @@ fn objection(expectation: &Expectation, trial: &Trial) -> Option<String> {
     }
 }
 
-/// The changer's classes, and the libraries that it needs.
-fn changer() -> Vec<PathBuf> {
-    let sources = files_under(&root().join("integration/tests/state/changer"), "java");
-    let text: Vec<u8> = (sources.iter().flat_map(|file| fs::read(file).unwrap())).collect();
-    let mut classpath = maven::classpath(&[versions::ASM_TREE]);
-    let classes = cache::entry(&format!("changer-{}", cache::fingerprint(text)), |folder| {
-        let junit = [maven::artifact(versions::JUNIT_6_CONSOLE)];
-        run(javac(folder, &[&classpath[..], &junit].concat())
-            .args(["--release", "17"])
-            .args(sources));
-    });
-    classpath.push(classes);
-    classpath
-}
-
 /// Gives the places that got a switch.
 fn add_switches(scratch: &mut Scratch) -> BTreeSet<String> {
-    scratch.project.classpath.extend(changer());
+    scratch.project.classpath.extend(changer::classpath());
     let finished = run(scratch
         .plain_java()
-        .args([QUICK, "changer.Rewriter"])
+        .args([QUICK, "changer.Rewriter", "Switch"])
         .args(&scratch.project.classes)
         .args(&scratch.project.test_classes));
     finished.stdout.lines().map(str::to_owned).collect()
@@ -106,7 +88,10 @@ fn add_switches(scratch: &mut Scratch) -> BTreeSet<String> {
 fn weave(scratch: &Scratch) {
     let (classes, unwoven) = (&scratch.project.classes[0], scratch.path("unwoven"));
     fs::rename(classes, &unwoven).unwrap();
-    run(jdk().ajc(classes, &changer()).arg("-inpath").arg(unwoven));
+    run(jdk()
+        .ajc(classes, &changer::classpath())
+        .arg("-inpath")
+        .arg(unwoven));
 }
 
 fn run_trials(project: &Project) -> BTreeMap<String, Trial> {

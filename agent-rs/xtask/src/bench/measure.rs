@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +14,7 @@ use wait4::Wait4;
 
 use super::runs::Run;
 
-/// What one test JVM took.
+/// What one JVM took.
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub seconds: f64,
@@ -36,7 +36,10 @@ pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Rou
             checkout.scratch.property("analyses", analyses);
             checkout.scratch.pickglass("prepare").succeeded();
         }
-        let mut cost = run_tests(checkout, &run.jvm_options(checkout))?;
+        let mut cost = cost_of(
+            checkout,
+            &mut checkout.command(&run.jvm_options(checkout), &[]),
+        )?;
         let outcomes = checkout.outcomes();
         let failed = outcomes.count(Status::Failed);
         eprintln!(
@@ -74,7 +77,7 @@ pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Rou
 
 /// Keeps only the summary: on Linux a child's peak memory is never less than its parent's was when
 /// it started, and a large report in memory would raise ours.
-fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
+pub fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Report {
         summary: Value,
@@ -95,10 +98,9 @@ fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
     Ok(())
 }
 
-fn run_tests(checkout: &Checkout, options: &[String]) -> Result<Cost> {
+pub fn cost_of(checkout: &Checkout, command: &mut Command) -> Result<Cost> {
     let log = checkout.scratch.path("target/output.log");
     let output = File::create(&log)?;
-    let mut command = checkout.command(options, &[]);
     command
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
@@ -108,7 +110,7 @@ fn run_tests(checkout: &Checkout, options: &[String]) -> Result<Cost> {
     let seconds = start.elapsed().as_secs_f64();
     ensure!(
         usage.status.success(),
-        "the test JVM failed ({}):\n{}",
+        "the JVM failed ({}):\n{}",
         usage.status,
         String::from_utf8_lossy(&fs::read(log)?)
     );

@@ -5,7 +5,9 @@ mod interference;
 mod measure;
 mod mutation;
 mod page;
+mod rewriting;
 mod runs;
+mod scaling;
 mod table;
 
 use std::num::NonZeroUsize;
@@ -38,7 +40,13 @@ fn suite_names() -> Vec<&'static str> {
     published
         .chain([kernel::NAME])
         .chain(mutation::SUITES)
-        .chain([interference::SUITE, contracts::SUITE, page::SUITE])
+        .chain([
+            rewriting::SUITE,
+            scaling::SUITE,
+            interference::SUITE,
+            contracts::SUITE,
+            page::SUITE,
+        ])
         .collect()
 }
 
@@ -49,42 +57,34 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
         if !options.suite.is_empty() && !options.suite.iter().any(|chosen| chosen == name) {
             continue;
         }
-        let show = |title: &str, table: String| {
-            let (java, rounds) = (&jdk().version, options.rounds);
-            println!("\n{title} on JDK {java}, {cores} cores, {rounds} rounds\n{table}");
+        let rounds = options.rounds.get();
+        let table = match name {
+            interference::SUITE => interference::bench(rounds)?,
+            contracts::SUITE => contracts::bench(rounds)?,
+            page::SUITE => page::bench(workspace, rounds)?,
+            rewriting::SUITE => rewriting::bench(rounds)?,
+            scaling::SUITE => scaling::bench(rounds)?,
+            _ if mutation::SUITES.contains(&name) => mutation::bench(name, rounds)?,
+            _ => coverage(name, &options.runs, rounds)?,
         };
-        if name == interference::SUITE {
-            show(name, interference::bench(options.rounds.get())?);
-            continue;
-        }
-        if name == contracts::SUITE {
-            show(name, contracts::bench(options.rounds.get())?);
-            continue;
-        }
-        if name == page::SUITE {
-            show(name, page::bench(workspace, options.rounds.get())?);
-            continue;
-        }
-        if mutation::SUITES.contains(&name) {
-            show(name, mutation::bench(name, options.rounds.get())?);
-            continue;
-        }
-        let (title, mut checkout) = match suites::ALL.iter().find(|suite| suite.name == name) {
-            Some(suite) => (suite.coordinates, suite.check_out(jdk())),
-            None => (name, kernel::check_out(jdk())),
-        };
-        let runs: Vec<_> = (Run::value_variants().iter().copied())
-            .filter(|run| options.runs.is_empty() || options.runs.contains(run))
-            .filter(|run| run.suits(&checkout))
-            .collect();
-        if runs.is_empty() {
-            println!("\n{title} has none of the chosen runs");
-            continue;
-        }
-        let rounds = (0..options.rounds.get())
-            .map(|number| measure::round(&mut checkout, &runs, number))
-            .collect::<Result<Vec<_>>>()?;
-        show(title, table::render(name, &rounds));
+        let java = &jdk().version;
+        println!("\n{name} on JDK {java}, {cores} cores, {rounds} rounds\n{table}");
     }
     Ok(())
+}
+
+fn coverage(name: &str, chosen: &[Run], rounds: usize) -> Result<String> {
+    let mut checkout = match suites::ALL.iter().find(|suite| suite.name == name) {
+        Some(suite) => suite.check_out(jdk()),
+        None => kernel::check_out(jdk()),
+    };
+    let runs: Vec<_> = (Run::value_variants().iter().copied())
+        .filter(|run| chosen.is_empty() || chosen.contains(run))
+        .filter(|run| run.suits(&checkout))
+        .collect();
+    if runs.is_empty() {
+        return Ok("It has none of the chosen runs".to_owned());
+    }
+    let rounds = (0..rounds).map(|number| measure::round(&mut checkout, &runs, number));
+    Ok(table::render(name, &rounds.collect::<Result<Vec<_>>>()?))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use pickglass_integration::suites::{COMMONS_LANG, kernel};
+use pickglass_integration::suites::{COMMONS_CODEC, COMMONS_LANG, kernel};
 
 use super::measure::{Cost, Round};
 use super::runs::Run::{self, Dataflow, Jacoco, Long, Plain, State};
@@ -87,8 +87,10 @@ pub fn render(suite: &str, rounds: &[Round]) -> String {
 
     table.ratio("time", (Jacoco, Plain), None, time);
     table.ratio("time", (Dataflow, Plain), None, time);
-    table.ratio("time", (Dataflow, Jacoco), on_suites(1.10), time);
-    table.ratio("time", (State, Plain), on_suites(2.0), time);
+    table.ratio("time", (Dataflow, Jacoco), on_suites(1.0), time);
+    let is_bound_by_cpu = suite == COMMONS_CODEC.name;
+    let limit = if is_bound_by_cpu { 6.0 } else { 1.5 };
+    table.ratio("time", (State, Plain), on_suites(limit), time);
     table.ratio("time", (Long, State), None, time);
     if is_kernel {
         // The start of the JVM and of JUnit would flatter the ratio.

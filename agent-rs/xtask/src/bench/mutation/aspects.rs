@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use pickglass_integration::Scratch;
-use pickglass_integration::mutation::{CODE_STYLE, Fate, LANG, apply, passes_in_time};
-use pickglass_testkit::{capture, jdk, join_paths, maven, unzip, versions};
+use pickglass_integration::mutation::{CODE_STYLE, Fate, apply, lang_with_aspects, passes_in_time};
+use pickglass_testkit::{capture, jdk, join_paths, maven, versions};
 use serde_json::Value;
 
 use super::super::table::Target;
@@ -23,13 +23,10 @@ pub enum Program {
 
 impl Program {
     fn sources(self) -> Scratch {
-        if self == Self::Exchange {
-            return CODE_STYLE.sources(jdk());
+        match self {
+            Self::Exchange => CODE_STYLE.sources(jdk()),
+            Self::Lang => lang_with_aspects(jdk()),
         }
-        let scratch = LANG.sources(jdk());
-        let sources = maven::artifact(&format!("{}:sources", versions::COMMONS_LANG));
-        unzip(&sources, &scratch.project.sources[0]);
-        scratch
     }
 }
 
@@ -44,7 +41,11 @@ pub fn round(program: Program, number: usize) -> Result<Figures> {
     let cold = sample.map(|mutant| cold_seconds(program, &scratch, mutant, &ours.mutants));
     let cold = cold.sum::<Result<f64>>()? / SAMPLE as f64;
     let each = (tests + ours.seconds) / count as f64;
-    let least = if program == Program::Lang { 50.0 } else { 25.0 };
+    let least = if program == Program::Lang {
+        100.0
+    } else {
+        25.0
+    };
     let ran = ours.mutants.iter().filter(|it| it["testsRun"] != 0).count();
     Ok(vec![
         ("mutants", count as f64, None),

@@ -19,10 +19,11 @@ pub fn round(number: usize) -> Result<Figures> {
     let run_ours = || {
         scratch.pickglass("prepare").succeeded();
         let tests = seconds(&mut checkout.command(&scratch.agent_options(), &[]))?;
-        Ok::<_, anyhow::Error>((tests, Ours::run(scratch, pit::OUR_OPERATORS)?))
+        let report = seconds(&mut scratch.command("report"))?;
+        Ok::<_, anyhow::Error>((tests, report, Ours::run(scratch, pit::OUR_OPERATORS)?))
     };
     let run_pit = || seconds(&mut pit::command(scratch, "org.apache.commons.cli.*"));
-    let ((tests, ours), pit_seconds) = match number % 2 {
+    let ((tests, report, ours), pit_seconds) = match number % 2 {
         0 => (run_ours()?, run_pit()?),
         _ => run_pit().and_then(|pit| Ok((run_ours()?, pit)))?,
     };
@@ -38,11 +39,17 @@ pub fn round(number: usize) -> Result<Figures> {
         ("mutants that both make", shared as f64, None),
         ("seconds, Pickglass", our_seconds, None),
         ("seconds, PIT", pit_seconds, None),
-        ("speed, Pickglass / PIT", speed, Some(Target::AtLeast(2.0))),
+        ("speed, Pickglass / PIT", speed, Some(Target::AtLeast(3.0))),
         (
             "share with the same verdict",
             agreeing as f64 / shared as f64,
             Some(Target::AtLeast(0.98)),
+        ),
+        ("seconds of state coverage", tests + report, None),
+        (
+            "time, PIT / state coverage",
+            pit_seconds / (tests + report),
+            None,
         ),
         ("seconds of a rerun", ours.rerun_seconds, None),
         (

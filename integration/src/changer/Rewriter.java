@@ -5,6 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -20,32 +24,61 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Sends every output through the {@link Switch}, and prints the place of each. */
+/** Sends every output through the {@link Switch} or the {@link Nudge}, and prints each. */
 public final class Rewriter {
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Type STRING = Type.getType(String.class);
 
-  private Rewriter() {}
+  private final boolean isNudged;
 
-  /** Takes folders of classes, which it rewrites in place. */
-  public static void main(String[] folders) throws IOException {
-    for (String folder : folders) {
+  /** The field that each of javac's accessors writes, by the accessor's class and name. */
+  private final Map<String, FieldInsnNode> accessors = new HashMap<>();
+
+  private Rewriter(boolean isNudged) {
+    this.isNudged = isNudged;
+  }
+
+  /** Takes one of those two names, and folders of classes, which it rewrites in place. */
+  public static void main(String[] arguments) throws IOException {
+    var rewriter = new Rewriter(arguments[0].equals("Nudge"));
+    Map<Path, byte[]> classes = new TreeMap<>();
+    for (String folder : List.of(arguments).subList(1, arguments.length)) {
       try (var files = Files.walk(Path.of(folder))) {
         for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
-          Files.write(file, rewrite(Files.readAllBytes(file)));
+          classes.put(file, Files.readAllBytes(file));
         }
+      }
+    }
+    classes.values().forEach(rewriter::findAccessors);
+    for (Map.Entry<Path, byte[]> each : classes.entrySet()) {
+      Files.write(each.getKey(), rewriter.rewrite(each.getValue()));
+    }
+  }
+
+  private void findAccessors(byte[] bytes) {
+    var type = new ClassNode();
+    new ClassReader(bytes).accept(type, 0);
+    for (MethodNode method : type.methods) {
+      // The last two digits say what it does: 02 assigns.
+      if (method.name.matches("access\\$\\d+02")) {
+        var write = (FieldInsnNode) method.instructions.getLast().getPrevious();
+        accessors.put(type.name + "." + method.name, write);
       }
     }
   }
 
-  private static byte[] rewrite(byte[] bytes) {
+  private byte[] rewrite(byte[] bytes) {
     var reader = new ClassReader(bytes);
     var type = new ClassNode();
     reader.accept(type, 0);
     String file = type.name.substring(0, type.name.lastIndexOf('/') + 1) + type.sourceFile;
     for (MethodNode method : type.methods) {
-      switchOutputs(method, file);
-      switchNewObjects(method);
+      if (!method.name.startsWith("access$")) {
+        switchOutputs(method, file);
+      }
+      if (!isNudged) {
+        switchNewObjects(method);
+      }
     }
     // Given the reader, the writer keeps the constant pool, into which AspectJ's attributes point.
     var writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
@@ -53,7 +86,7 @@ public final class Rewriter {
     return writer.toByteArray();
   }
 
-  private static void switchOutputs(MethodNode method, String file) {
+  private void switchOutputs(MethodNode method, String file) {
     String place = file;
     String lastSwitched = null;
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
@@ -61,15 +94,23 @@ public final class Rewriter {
         place = file + ":" + line.line;
       }
       var code = new InsnList();
-      Type value = outputType(method, instruction);
+      AbstractInsnNode output =
+          instruction instanceof MethodInsnNode call
+                  && accessors.containsKey(call.owner + "." + call.name)
+              ? accessors.get(call.owner + "." + call.name)
+              : instruction;
+      Type value = outputType(method, output);
+      String name = output instanceof FieldInsnNode field ? field.name : "return";
+      String label = isNudged ? place + " " + name : place;
       if (value != null) {
         Type passed = passedAs(value);
-        code.add(new LdcInsnNode(place));
+        code.add(new LdcInsnNode(label));
         code.add(call("pass", passed, passed, STRING));
         if (passed.equals(OBJECT)) {
           code.add(new TypeInsnNode(Opcodes.CHECKCAST, value.getInternalName()));
         }
       } else if (instruction.getOpcode() == Opcodes.RETURN
+          && !isNudged
           && method.name.equals("<init>")
           // A constructor that nobody wrote ends on the line of its last field's initialiser.
           && !place.equals(lastSwitched)) {
@@ -80,7 +121,7 @@ public final class Rewriter {
         continue;
       }
       method.instructions.insertBefore(instruction, code);
-      System.out.println(place);
+      System.out.println(label);
       lastSwitched = place;
     }
   }
@@ -110,7 +151,7 @@ public final class Rewriter {
     };
   }
 
-  private static void switchNewObjects(MethodNode method) {
+  private void switchNewObjects(MethodNode method) {
     Deque<AbstractInsnNode> unconstructed = new ArrayDeque<>();
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (instruction.getOpcode() == Opcodes.NEW) {
@@ -134,10 +175,10 @@ public final class Rewriter {
     }
   }
 
-  private static MethodInsnNode call(String name, Type result, Type... parameters) {
+  private MethodInsnNode call(String name, Type result, Type... parameters) {
     return new MethodInsnNode(
         Opcodes.INVOKESTATIC,
-        Type.getInternalName(Switch.class),
+        Type.getInternalName(isNudged ? Nudge.class : Switch.class),
         name,
         Type.getMethodDescriptor(result, parameters));
   }
