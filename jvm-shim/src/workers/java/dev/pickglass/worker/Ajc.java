@@ -20,7 +20,9 @@ final class Ajc {
   /** Returns the errors. */
   static List<String> run(List<String> arguments) {
     MessageHandler said = new MessageHandler();
-    new Main().run(arguments.toArray(new String[0]), said);
+    Main ajc = new Main();
+    ajc.setCommand(new QuickBuild());
+    ajc.run(arguments.toArray(new String[0]), said);
     return errors(said);
   }
 
