@@ -73,6 +73,31 @@ impl Flow {
         &<Self as strum::VariantNames>::VARIANTS[Self::Summary as usize..]
     }
 
+    pub(crate) fn changes_first_operand(self) -> bool {
+        use Flow::*;
+        matches!(
+            self,
+            Absorb
+                | Inspect
+                | Store
+                | Update
+                | Truncate
+                | Fill
+                | Add
+                | AddFirst
+                | Insert
+                | Set
+                | AddAll
+                | Put
+                | Compute
+                | TakeFirst
+                | TakeLast
+                | Remove
+                | Clear
+                | Reorder
+        )
+    }
+
     /// Whether it belongs to an assertion, which is known by the class that a call names.
     pub(crate) fn is_assertion(self) -> bool {
         matches!(

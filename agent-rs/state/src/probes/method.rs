@@ -12,6 +12,7 @@ use super::emitter::{Emitter, Row, Taint};
 use super::guards::{Guards, is_assertion_error, thrown_class};
 use super::origins::{Origin, Origins};
 use super::regions::{Catch, Regions};
+use super::skips::{Skipped, skipped, slots};
 use super::subsets::Arrivals;
 use super::{Obstacle, Planning, Role, runtime, test_methods};
 use crate::{models, outputs};
@@ -35,6 +36,7 @@ pub struct Walker<'a, 'class> {
     pub keeps_this: bool,
     flow: &'a Flow,
     regions: Regions,
+    skips: Vec<Skipped>,
     failures: Guards,
     throws: Guards,
     /// The failures that are sinks, which those of the program's own `assert` are not.
@@ -82,6 +84,8 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
         }
     }
     let failures = Guards::new(code, &flow, &failures);
+    let regions = Regions::new(code, method.pool(), &flow, &failures);
+    let skips = skipped(planning, (method, code), (&flow, &origins, &regions))?;
     let mut walker = Walker {
         outputs: match planning.role {
             Role::Measured(_) => outputs::candidates(planning.class, method, code),
@@ -95,7 +99,8 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
         origins: Vec::new(),
         keeps_this: origins.keeps_this,
         flow: &flow,
-        regions: Regions::new(code, method.pool(), &flow, &failures),
+        regions,
+        skips,
         failures,
         throws: Guards::new(code, &flow, &throws),
         sinks,
@@ -399,6 +404,10 @@ impl Walker<'_, '_> {
             self.set_pcs(depth + 1..=opened - 1, &pc);
             self.set_pcs(opened..=opened, &pc.clone().with(&condition));
             depth = opened;
+            if !condition.is_empty() {
+                let condition = self.pc_at(opened);
+                self.label_skipped(&condition);
+            }
         }
         let onward = &self.flow[self.block].successors;
         let deepest = onward
@@ -428,6 +437,26 @@ impl Walker<'_, '_> {
             .rev()
             .for_each(|local| _ = self.out.store(local));
         Ok(())
+    }
+
+    /// Gives a branch's condition to what it may leave as it is. Its way may overwrite that.
+    fn label_skipped(&mut self, condition: &Taint) {
+        let skipped = self.skips[self.block.as_usize()];
+        for slot in slots(skipped.stored) {
+            let local = self.locals.get(slot.into(), &mut self.out.plan);
+            self.out.vacate(local);
+            self.out.assign(local, &Taint::of(local).with(condition));
+        }
+        for slot in slots(skipped.changed) {
+            let local = self.locals.get(slot.into(), &mut self.out.plan);
+            self.out.vacate(local);
+            self.out.label(&Taint::of(local)).label(condition);
+            self.out.call(&runtime::SPARED_LOCAL).store(local);
+        }
+        for slot in slots(skipped.borrowed) {
+            self.out.op(Op::LoadLocal(ValueKind::Reference, slot));
+            self.out.label(condition).call(&runtime::SPARED);
+        }
     }
 
     /// Emits the probes before an instruction that does not jump, and leaves those after it pending.

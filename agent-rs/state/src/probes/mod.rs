@@ -16,6 +16,7 @@ mod origins;
 mod regions;
 mod registry;
 mod runtime;
+mod skips;
 mod subsets;
 mod test_methods;
 

@@ -24,12 +24,22 @@ pub struct Regions {
     /// For each block that branches, the depth of the region that it decides on.
     pub opened: Vec<Option<usize>>,
     pub catches: Vec<Option<Catch>>,
+    /// For each block, where control can go from it. The number of blocks stands for the exit.
+    pub ways: Vec<Vec<usize>>,
+    /// For each block, the first that all of those reach.
+    pub joins: Vec<usize>,
+    /// For each block, the locals that are live at its start.
+    live: Vec<Locals>,
     /// For each block, the locals that are live at the join of its innermost region.
     outliving: Vec<Locals>,
 }
 
 /// A bit for each of the first slots. The rest count as always live.
-type Locals = u128;
+pub type Locals = u128;
+
+pub fn bit(slot: u16) -> Locals {
+    1u128.checked_shl(slot.into()).unwrap_or(0)
+}
 
 impl Regions {
     /// A way that is sure to fail an assertion is no way: taking it ends the test.
@@ -39,6 +49,9 @@ impl Regions {
             depths: vec![0; exit],
             opened: vec![None; exit],
             catches: vec![None; exit],
+            ways: Vec::new(),
+            joins: Vec::new(),
+            live: Vec::new(),
             outliving: vec![0; exit],
         };
         if exit == 1 {
@@ -98,7 +111,16 @@ impl Regions {
                 own: of_join[join],
             });
         }
-        regions
+        Self {
+            ways,
+            joins: tree.parents,
+            live,
+            ..regions
+        }
+    }
+
+    pub fn live_at_join(&self, block: usize) -> Locals {
+        self.live.get(self.joins[block]).copied().unwrap_or(0)
     }
 
     /// Whether a value stored in this block can be read after the branches have met again. If not,
@@ -109,7 +131,6 @@ impl Regions {
     }
 }
 
-/// Where control can go from a block. The number of blocks stands for the method's exit.
 fn ways(
     code: &Code,
     pool: &ConstantPool,
@@ -230,7 +251,6 @@ impl PostDominators {
 
 /// For each block, the locals that are live at its start.
 fn live_locals(code: &Code, flow: &Flow) -> Vec<Locals> {
-    let bit = |slot: u16| 1u128.checked_shl(slot.into()).unwrap_or(0);
     let effects = flow.blocks.iter().map(|block| {
         block
             .instructions()

@@ -60,6 +60,8 @@ methods!("Calls" {
     RESULT = result(P) I;
     RESULT_WITH = result(O P) I;
     BUILT = built(O P) I;
+    SPARED = spared(O I) V;
+    SPARED_LOCAL = spared(I I) I;
 });
 methods!("Fields" {
     GET_STATIC = getStatic(I) I;

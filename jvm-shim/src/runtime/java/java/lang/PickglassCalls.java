@@ -1,5 +1,8 @@
 package java.lang;
 
+import static java.lang.PickglassLabels.coarse;
+import static java.lang.PickglassLabels.union;
+
 import java.util.Arrays;
 
 /**
@@ -125,6 +128,22 @@ public final class PickglassCalls {
       return PickglassFlows.built(frame, object);
     } finally {
       frame.release();
+    }
+  }
+
+  /** A branch decides whether a library changes the object in a local. Returns its new label. */
+  public static int spared(int label, int condition) {
+    return union(label, coarse(condition));
+  }
+
+  /** The same for the caller's object, which outlives the local. */
+  public static void spared(Object object, int condition) {
+    if (condition != 0 && PickglassKinds.has(object, PickglassKind.CHANGEABLE)) {
+      int label = coarse(condition);
+      PickglassBox box = PickglassBoxes.obtain(object, label);
+      if (box != null) {
+        box.owner().shape = union(box.owner().shape, label);
+      }
     }
   }
 

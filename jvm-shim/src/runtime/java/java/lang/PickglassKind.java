@@ -26,6 +26,9 @@ final class PickglassKind {
   /** Others may be wrapped around it. */
   static final int STREAM = 4;
 
+  /** It is a library's object, and a call that was skipped could have changed what it holds. */
+  static final int CHANGEABLE = 8;
+
   final int nature;
   final int traits;
 

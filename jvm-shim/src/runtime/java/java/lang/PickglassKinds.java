@@ -135,9 +135,16 @@ final class PickglassKinds extends ClassValue<PickglassKind> {
             || CharSequence.class.isAssignableFrom(type)
             || DataInput.class.isAssignableFrom(type);
     boolean isStream = isBuffer || isInput || isOutput || Reader.class.isAssignableFrom(type);
+    // Unrelated code shares the empty collections, and an exception's shape has another meaning.
+    boolean isChangeable =
+        (nature == PickglassKind.WALKABLE || nature == PickglassKind.OTHER)
+            && !Throwable.class.isAssignableFrom(type)
+            && !type.getName().startsWith("java.util.ImmutableCollections$")
+            && !type.getName().startsWith("java.util.Collections$Empty");
     return (isBuffer || isInput || isReadable ? PickglassKind.READABLE : 0)
         | (isBuffer || isOutput || nature == PickglassKind.LAMBDA ? PickglassKind.FILLABLE : 0)
-        | (isStream ? PickglassKind.STREAM : 0);
+        | (isStream ? PickglassKind.STREAM : 0)
+        | (isChangeable ? PickglassKind.CHANGEABLE : 0);
   }
 
   private static int natureOf(Class<?> type) {
