@@ -1,5 +1,6 @@
 //! Projects for `mutate`, and the real builds that its verdicts are held against.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -66,6 +67,12 @@ pub fn lang_with_aspects(jdk: &Jdk) -> Scratch {
     let sources = maven::artifact(&format!("{}:sources", versions::COMMONS_LANG));
     unzip(&sources, &scratch.project.sources[0]);
     scratch
+}
+
+/// By id.
+pub fn statuses(mutants: &[Value]) -> BTreeMap<&str, &str> {
+    let pairs = (mutants.iter()).map(|it| it["id"].as_str().zip(it["status"].as_str()));
+    pairs.map(Option::unwrap).collect()
 }
 
 /// What a build and all its tests make of a mutant.

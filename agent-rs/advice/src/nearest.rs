@@ -1,7 +1,7 @@
 //! The names in the program that are nearest to those a pointcut asks for.
 
 use pickglass_aspectj::{Designator, Pointcut, Signature, TypePattern, wildcard};
-use pickglass_program::{ClassIndex, Program, Shape};
+use pickglass_program::{ClassIndex, Program, Shape, simple_name};
 use strsim::jaro_winkler;
 
 use crate::shadow::member_text;
@@ -72,7 +72,8 @@ fn candidates(program: &Program, classes: &[ClassIndex], primitive: &Pointcut) -
             .collect(),
         Pointcut::Bean(pattern) => names
             .map(|name| {
-                let (first, rest) = simple(name).split_at(simple(name).ceil_char_boundary(1));
+                let (first, rest) =
+                    simple_name(name).split_at(simple_name(name).ceil_char_boundary(1));
                 first.to_lowercase() + rest
             })
             .map(|bean| (likeness(pattern, &bean), bean))
@@ -96,7 +97,7 @@ fn annotations(program: &Program, classes: &[ClassIndex], name: &str) -> Vec<Can
     let near = all.flat_map(Result::unwrap_or_default).filter_map(|used| {
         let likeness = match wanted.may_name(used) {
             true => 1.0,
-            false => 0.99 * likeness(name.rsplit('.').next()?, simple(used)),
+            false => 0.99 * likeness(name.rsplit('.').next()?, simple_name(used)),
         };
         (likeness > 1.0 - 2.0 * MOST_LAG)
             .then(|| (likeness, format!("@{}", used.replace('/', "."))))
@@ -177,8 +178,4 @@ fn likeness(pattern: &str, name: &str) -> f64 {
             )
         }
     }
-}
-
-fn simple(class: &str) -> &str {
-    class.rsplit(['/', '$']).next().unwrap_or(class)
 }

@@ -1,7 +1,7 @@
 //! Join point shadows, and their names and places.
 
 use pickglass_classfile::{FieldOp, FieldType, Instruction, InstructionIndex, MethodDescriptor};
-use pickglass_program::{MethodId, Program, Shape};
+use pickglass_program::{MethodId, Program, Shape, expected_source};
 
 use crate::{Signature, Spot};
 
@@ -259,7 +259,7 @@ pub fn spot_of(program: &Program, method: MethodId) -> Spot {
 /// The file that Java would expect a class in.
 pub fn spot_in(class: &str) -> Spot {
     Spot {
-        file: format!("{}.java", class.split('$').next().unwrap_or(class)),
+        file: expected_source(class),
         line: 0,
     }
 }

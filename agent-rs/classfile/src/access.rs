@@ -10,12 +10,9 @@ impl AccessFlags {
     pub const PROTECTED: Self = Self(0x0004);
     pub const STATIC: Self = Self(0x0008);
     pub const FINAL: Self = Self(0x0010);
-    pub const SYNCHRONIZED: Self = Self(0x0020);
     pub const VOLATILE: Self = Self(0x0040);
     pub const BRIDGE: Self = Self(0x0040);
     pub const TRANSIENT: Self = Self(0x0080);
-    pub const VARARGS: Self = Self(0x0080);
-    pub const NATIVE: Self = Self(0x0100);
     pub const INTERFACE: Self = Self(0x0200);
     pub const ABSTRACT: Self = Self(0x0400);
     pub const SYNTHETIC: Self = Self(0x1000);
@@ -48,24 +45,12 @@ impl AccessFlags {
         self.contains(Self::FINAL)
     }
 
-    pub const fn is_synchronized(self) -> bool {
-        self.contains(Self::SYNCHRONIZED)
-    }
-
     pub const fn is_volatile(self) -> bool {
         self.contains(Self::VOLATILE)
     }
 
     pub const fn is_bridge(self) -> bool {
         self.contains(Self::BRIDGE)
-    }
-
-    pub const fn is_transient(self) -> bool {
-        self.contains(Self::TRANSIENT)
-    }
-
-    pub const fn is_native(self) -> bool {
-        self.contains(Self::NATIVE)
     }
 
     pub const fn is_interface(self) -> bool {

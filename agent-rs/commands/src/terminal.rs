@@ -25,5 +25,6 @@ pub(crate) fn update(line: &str, is_passing: bool) {
 
 /// Prints an error, a warning or a note to standard error.
 pub(crate) fn tell(message: &Message) {
+    // `eprintln!` would panic on a closed stream.
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use pickglass_program::closure_host;
 use pickglass_record::{Run, Weaver};
 use pickglass_workers::Jvm;
 use rustc_hash::FxHashSet;
@@ -61,8 +62,8 @@ impl<'a> Weaving<'a> {
 
         // The order of loading decides whether a class gets closures, so a recorded class's new
         // ones are no part of the program that ran.
-        let is_new = |name: &str| match name.rsplit_once("$AjcClosure") {
-            Some((host, _)) if loaded.contains(host) => unloaded.contains(name),
+        let is_new = |name: &str| match closure_host(name) {
+            Some(host) if loaded.contains(host) => unloaded.contains(name),
             _ => !loaded.contains(name),
         };
         let mut woven = Vec::new();

@@ -17,10 +17,7 @@ pub struct PossibleAdvice {
 /// In the order of the code.
 pub fn possible_advice(class: &ClassFile, code: &Code) -> Vec<PossibleAdvice> {
     let pool = class.pool();
-    let callee = |at| match code[at] {
-        Instruction::Invoke { index, .. } => pool.member(index).ok(),
-        _ => None,
-    };
+    let callee = |at: InstructionIndex| code[at].callee(pool);
     if !code
         .iter()
         .any(|(at, _)| callee(at).is_some_and(is_aspect_lookup))

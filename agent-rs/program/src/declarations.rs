@@ -4,8 +4,13 @@ use pickglass_classfile::{FieldType, Instruction, InstructionIndex, PoolIndex};
 
 use crate::{Accessor, ClassIndex, MethodId, Program, Shape};
 
-const DECLARATION_LINE: &str = "org.aspectj.weaver.MethodDeclarationLineNumber";
+pub(crate) const DECLARATION_LINE: &str = "org.aspectj.weaver.MethodDeclarationLineNumber";
 const EFFECTIVE_SIGNATURE: &str = "org.aspectj.weaver.EffectiveSignature";
+
+/// ajc notes where each method is declared; a weave of javac's classes does not.
+pub fn is_compiled_by_ajc(class: &pickglass_classfile::ClassFile) -> bool {
+    (class.methods().iter()).any(|it| it.attribute(DECLARATION_LINE).is_some())
+}
 
 impl<'a> Program<'a> {
     /// The line that a method is declared on if ajc compiled it, and else the first of its body.

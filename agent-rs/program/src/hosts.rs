@@ -23,11 +23,6 @@ pub fn lambda_target<'a>(
     }
 }
 
-/// The N of a class `C$AjcClosureN`, which runs around body N - 1 of `C`.
-pub fn closure_number(class: &str) -> Option<u32> {
-    class.rsplit_once("$AjcClosure")?.1.parse().ok()
-}
-
 impl Program<'_> {
     /// The around body that the inlined advice or closure with this number proceeds to.
     pub fn around_body(&self, class: ClassIndex, advice_number: u32) -> Option<MethodId> {
@@ -94,9 +89,10 @@ impl Program<'_> {
                     _ => None,
                 }
             }
-            Instruction::New(index) => {
-                self.around_body(method.class, closure_number(pool.class_name(index).ok()?)?)
-            }
+            Instruction::New(index) => self.around_body(
+                method.class,
+                crate::closure_number(pool.class_name(index).ok()?)?,
+            ),
             Instruction::InvokeDynamic(index) => {
                 let target = lambda_target(pool, bootstraps, index)?.member;
                 let lambda = match target.owner == self[method.class].file.name() {

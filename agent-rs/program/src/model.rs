@@ -8,6 +8,7 @@ use pickglass_classfile::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::declarations::DECLARATION_LINE;
 use crate::generators::Traces;
 use crate::kotlin::{self, SourceMap};
 use crate::members::Members;
@@ -151,9 +152,8 @@ impl<'a> Program<'a> {
                 self.direct_subtypes.entry(parent).or_default().push(index);
             }
         }
-        let package = &file.name()[..file.name().rfind('/').map_or(0, |slash| slash + 1)];
         let source = file.source_file().ok().flatten();
-        let source = source.map(|name| format!("{package}{name}"));
+        let source = source.map(|name| crate::source_path(file.name(), name));
         let first = self.methods.len() as u32;
         self.methods.extend(file.methods().iter().map(|info| {
             let (code, problem) = match info.code() {
@@ -256,9 +256,7 @@ impl<'a> Program<'a> {
             _ => false,
         });
         let is_declared_there = |each: MethodId| {
-            let declaration = self[each]
-                .info
-                .attribute("org.aspectj.weaver.MethodDeclarationLineNumber");
+            let declaration = self[each].info.attribute(DECLARATION_LINE);
             declaration.is_some_and(|attribute| attribute.data.starts_with(&1u32.to_be_bytes()))
         };
         let is_misplaced = matches!(method.shape, Shape::PointcutTest);

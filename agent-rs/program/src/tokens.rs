@@ -74,7 +74,7 @@ fn literal_length(text: &str, quote: &str) -> usize {
 }
 
 /// JLS 3.4: a line ends with CR, LF or CR LF.
-fn line_breaks(text: &str) -> u32 {
+pub fn line_breaks(text: &str) -> u32 {
     let breaks = text.matches(['\r', '\n']).count() - text.matches("\r\n").count();
     u32::try_from(breaks).unwrap_or(u32::MAX)
 }

@@ -1,7 +1,5 @@
 //! What `mutate` must make of the examples, in either build tool.
 
-use std::collections::BTreeMap;
-
 use pickglass_integration::mutation::{Fate, apply, assert_sample_agrees};
 use pickglass_testkit::full;
 use serde_json::Value;
@@ -18,14 +16,6 @@ pub fn operators() -> &'static str {
 
 pub fn mutants(project: &Project, output: &str) -> Vec<Value> {
     project.report(output).mutants().to_vec()
-}
-
-#[allow(dead_code, reason = "Gradle's verdicts are held against Maven's")]
-pub fn statuses(mutants: &[Value]) -> BTreeMap<&str, &str> {
-    (mutants
-        .iter()
-        .map(|it| (text(&it["id"]), text(&it["status"]))))
-    .collect()
 }
 
 /// Basket's tests notice a wrong sum, a wrong difference and a wrong result.

@@ -12,6 +12,7 @@ use std::fs;
 use builds::basket::{self, JUNIT_5, JUNIT_6, TESTS};
 use builds::{Build, Project, VERSION, contracts, kettle, mutation, readme, store};
 use daemons::on_each_gradle;
+use pickglass_integration::mutation::statuses;
 use pickglass_testkit::{Jdk, full, jdks};
 
 const OUTPUT: &str = "build/pickglass";
@@ -76,11 +77,7 @@ fn mutants_have_the_ids_and_verdicts_that_they_have_under_maven() {
             let tasks = format!("pickglassMutate --configuration-cache -P{option} -P{operators}");
             let assert_same = || {
                 let found = mutation::mutants(&project, OUTPUT);
-                assert_eq!(
-                    mutation::statuses(&found),
-                    mutation::statuses(&expected),
-                    "{option}"
-                );
+                assert_eq!(statuses(&found), statuses(&expected), "{option}");
             };
             gradle.run(&project, &tasks).succeeded().says("judging");
             assert_same();

@@ -7,17 +7,9 @@ mod java;
 mod scale;
 mod tool;
 
-use std::collections::BTreeMap;
-
+use pickglass_integration::mutation::statuses;
 use serde_json::Value;
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
-}
-
-fn statuses(mutants: &[Value]) -> BTreeMap<&str, &str> {
-    mutants
-        .iter()
-        .map(|it| (text(&it["id"]), text(&it["status"])))
-        .collect()
 }

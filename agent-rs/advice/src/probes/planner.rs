@@ -95,10 +95,7 @@ impl<'a> Planner<'a> {
     }
 
     fn callee(&self, at: InstructionIndex) -> Option<MemberRef<'a>> {
-        match self.code[at] {
-            Instruction::Invoke { index, .. } => self.class.pool().member(index).ok(),
-            _ => None,
-        }
+        self.code[at].callee(self.class.pool())
     }
 
     fn row(&mut self, at: InstructionIndex) -> Result<u32, OutOfSlots> {

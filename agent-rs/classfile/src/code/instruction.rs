@@ -242,6 +242,14 @@ pub enum Instruction {
 }
 
 impl Instruction {
+    /// The method that it calls by name.
+    pub fn callee<'p>(&self, pool: &'p crate::ConstantPool) -> Option<crate::MemberRef<'p>> {
+        match *self {
+            Self::Invoke { index, .. } => pool.member(index).ok(),
+            _ => None,
+        }
+    }
+
     /// Whether the next instruction can run after this one. True of `jsr`, by way of its `ret`.
     #[inline]
     pub fn falls_through(&self) -> bool {

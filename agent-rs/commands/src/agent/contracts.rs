@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use pickglass_contracts::{Bundle, Library, coverage};
 use pickglass_record::{Assertion, Observation, Traced, Violation};
 
-use super::{Launch, Session, warnings};
-use crate::{Analysis, Project, Scope, Settings};
+use super::{Launch, Session};
+use crate::{Analysis, Project, Scope, Settings, terminal};
 
 #[derive(Default)]
 pub(super) struct Monitoring {
@@ -27,7 +27,7 @@ impl Monitoring {
         let java = Path::new(&launch.java_home).join("bin/java");
         let bundle = crate::contracts::bundle(project, scope, &java, &launch.own_jar, true);
         if let Err(errors) = &bundle {
-            errors.iter().for_each(warnings::say);
+            errors.iter().for_each(terminal::tell);
         }
         Self {
             are_wrong: bundle.is_err(),

@@ -27,7 +27,7 @@ use pickglass_record::Writer;
 pub use warnings::{catch_fault, warn};
 
 use crate::project::has_spring_aop;
-use crate::{Analysis, Membership, Message, Project, Scope, Settings};
+use crate::{Analysis, Membership, Message, Project, Scope, Settings, terminal};
 use advice::AdviceHits;
 use attribution::Attribution;
 use classes::{Classes, Definition};
@@ -64,7 +64,7 @@ impl Session {
     /// `None` if Pickglass is turned off, or has said why it cannot run.
     pub fn start(launch: &Launch) -> Option<Self> {
         Self::open(launch).unwrap_or_else(|message| {
-            warnings::say(&message.with_note("the tests run unmeasured"));
+            terminal::tell(&message.with_note("the tests run unmeasured"));
             None
         })
     }

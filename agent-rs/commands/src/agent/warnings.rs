@@ -1,11 +1,10 @@
 //! What the agent says on standard error.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
-use crate::Message;
+use crate::{Message, terminal};
 
 /// Says something once, however often it happens.
 pub fn warn(text: &str) {
@@ -15,13 +14,8 @@ pub fn warn(text: &str) {
         .unwrap_or_else(PoisonError::into_inner)
         .insert(text.to_owned())
     {
-        say(&Message::warning(text));
+        terminal::tell(&Message::warning(text));
     }
-}
-
-pub(super) fn say(message: &Message) {
-    // `eprintln!` would panic on a closed stream.
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// Turns a panic into words for a message.

@@ -12,6 +12,7 @@ use pickglass_report::{Draft, Id, SourceTexts, console};
 
 use super::{Section, Shared};
 use crate::command_line::Exit;
+use crate::sources::unify_line_ends;
 use crate::{Message, Project, Settings, paths, reporting, terminal};
 
 const MAX_MEGABYTES: u64 = 1;
@@ -50,11 +51,7 @@ impl Source {
                 .display()
                 .to_string()
                 .replace(std::path::MAIN_SEPARATOR, "/"),
-            text: encoding_rs::UTF_8
-                .decode(&bytes)
-                .0
-                .replace("\r\n", "\n")
-                .replace('\r', "\n"),
+            text: unify_line_ends(&encoding_rs::UTF_8.decode(&bytes).0),
         })
     }
 

@@ -1,6 +1,8 @@
 //! Puts what could not be measured into source terms, and counts the methods that it affects.
 
-use pickglass_program::{Class, ClassIndex, MethodId, Position, Program};
+use pickglass_program::{
+    Class, ClassIndex, MethodId, Position, Program, expected_source, source_path,
+};
 use pickglass_record::{Assertion, Run, Unmeasured};
 use pickglass_report::Gap;
 use pickglass_report::wire::Place;
@@ -156,15 +158,9 @@ impl Gaps<'_> {
     }
 }
 
-/// The file that Java would expect a class in, from its internal name.
-pub(super) fn expected_source(class: &str) -> String {
-    format!("{}.java", class.split('$').next().unwrap_or(class))
-}
-
 /// The package's path and the file's name.
 pub(super) fn source_of(line: &Assertion) -> String {
     let class = &line.class;
-    let package = &class[..class.rfind('/').map_or(0, |slash| slash + 1)];
     (line.source_file.as_ref())
-        .map_or_else(|| expected_source(class), |file| format!("{package}{file}"))
+        .map_or_else(|| expected_source(class), |file| source_path(class, file))
 }

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pickglass_advice::Standing;
 use pickglass_classfile::ClassFile;
+use pickglass_program::{closure_host, expected_source, source_path};
 use pickglass_record::{Origins, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::gaps::expected_source;
-use crate::scope::closure_host;
 use crate::sources::Sources;
 use crate::{Message, Project, Scope, Settings};
 
@@ -161,6 +160,5 @@ fn clashes(all: &[Module], owners: &FxHashMap<String, Vec<usize>>) -> BTreeMap<S
 /// The package's path and the file's name.
 fn source_of(class: &[u8]) -> Option<String> {
     let class = ClassFile::parse(class).ok()?;
-    let package = &class.name()[..class.name().rfind('/').map_or(0, |slash| slash + 1)];
-    Some(format!("{package}{}", class.source_file().ok()??))
+    Some(source_path(class.name(), class.source_file().ok()??))
 }

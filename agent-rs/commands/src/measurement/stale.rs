@@ -53,7 +53,7 @@ pub(crate) fn warning(run: &Run, scope: &Scope) -> Option<Message> {
 fn lines_differ(recorded: &[u8], present: &[u8]) -> Option<bool> {
     let recorded = ClassFile::parse(recorded).ok()?;
     let present = ClassFile::parse(present).ok()?;
-    let is_woven = (recorded.attributes()).any(|each| each.name.starts_with("org.aspectj.weaver."));
+    let is_woven = pickglass_program::is_woven(&recorded);
     // The methods that a weaver adds may carry an aspect's lines, or lines moved from other methods.
     let is_original = |method: &&Method| {
         !is_woven

@@ -7,14 +7,14 @@ use std::path::PathBuf;
 
 use pickglass_aspectj::source::{Declared, SourceFile};
 use pickglass_classfile::ClassFile;
-use pickglass_mutation::aspects::{self, Context, Hierarchy};
+use pickglass_mutation::aspects::{self, Context};
 use pickglass_mutation::{Group, Operator, java};
-use pickglass_program::{MemberId, Program};
+use pickglass_program::{MemberId, Program, is_compiled_by_ajc, line_breaks};
 use pickglass_report::message::{Excerpt, Mark};
 use pickglass_report::wire::{Mutant, MutantStatus, Place};
 use pickglass_report::{Gap, Id};
 
-use super::classes::is_compiled_by_ajc;
+use super::hierarchy::Types;
 use crate::project::has_spring_aop;
 use crate::scope::ClassIndex;
 use crate::sources::Sources;
@@ -116,10 +116,8 @@ fn read_saved(
     ))
 }
 
-/// JLS 3.4: CR, LF and CR LF each end one line.
 fn line_of(text: &str, offset: usize) -> u32 {
-    let before = &text[..offset];
-    (1 + before.matches(['\r', '\n']).count() - before.matches("\r\n").count()) as u32
+    1 + line_breaks(&text[..offset])
 }
 
 fn holds_pointcuts(class: &ClassFile) -> bool {
@@ -344,41 +342,5 @@ fn gap(class: &str, rank: usize, at: Place, reason: &str) -> Gap {
         at,
         reason: reason.to_owned(),
         methods: Vec::new(),
-    }
-}
-
-struct Types<'a, F> {
-    program: &'a Program<'a>,
-    libraries: LazyCell<ClassIndex, F>,
-}
-
-fn parents(class: &ClassFile) -> Vec<String> {
-    let all = class.super_name().into_iter().chain(class.interfaces());
-    all.filter(|it| !it.contains("$ajc"))
-        .map(str::to_owned)
-        .collect()
-}
-
-impl<F: FnOnce() -> ClassIndex> Hierarchy for Types<'_, F> {
-    fn supertypes(&self, class: &str) -> Option<Vec<String>> {
-        match self.program.class_named(class) {
-            Some(own) => Some(parents(self.program[own].file)),
-            None => Some(parents(
-                &ClassFile::parse(&self.libraries.bytes(class).ok()?).ok()?,
-            )),
-        }
-    }
-
-    fn subtypes(&self, class: &str) -> Vec<String> {
-        let files = self.program.classes().map(|it| self.program[it].file);
-        let direct = files
-            .filter(|it| it.super_name() == Some(class) || it.interfaces().any(|it| it == class));
-        let named = direct
-            .filter(|it| it.enclosing_method() == Ok(None) && !it.name().contains("$AjcClosure"));
-        named
-            .map(|it| it.name().to_owned())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect()
     }
 }

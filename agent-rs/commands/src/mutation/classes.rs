@@ -91,11 +91,3 @@ pub(super) fn write<'a>(
 pub(super) fn empty(folder: &Path) -> Result<PathBuf, Message> {
     write(folder, [])
 }
-
-/// ajc notes where each method is declared; a weave of javac's classes does not.
-pub(super) fn is_compiled_by_ajc(class: &ClassFile) -> bool {
-    (class.methods().iter()).any(|it| {
-        it.attribute("org.aspectj.weaver.MethodDeclarationLineNumber")
-            .is_some()
-    })
-}

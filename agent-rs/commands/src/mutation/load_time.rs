@@ -7,7 +7,7 @@ use std::fs;
 use pickglass_advice::named_aspects;
 use pickglass_classfile::ClassFile;
 use pickglass_mutation::digest;
-use pickglass_program::{is_aspect, is_woven};
+use pickglass_program::{closure_host, is_aspect, is_woven};
 
 use super::classes::{self, Compiled};
 use super::lane::Lane;
@@ -42,7 +42,7 @@ pub(super) fn weave_as_loaded(setting: &Setting) -> Result<Compiled, Message> {
         write_stamp(&stamp)?;
     }
     let is_test = |name: &str| {
-        let host = name.split("$AjcClosure").next().unwrap_or(name);
+        let host = closure_host(name).unwrap_or(name);
         // Another's aspects go with the tests, since they are not to be mutated.
         setting.compiled.tests.contains_key(host) || foreign.iter().any(|it| it == host)
     };

@@ -7,6 +7,7 @@ mod building;
 mod campaign;
 mod catalogue;
 mod classes;
+mod hierarchy;
 mod history;
 mod java;
 mod lane;

@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use pickglass_program::tokens;
+use pickglass_program::{closure_host, tokens};
 use pickglass_workers::joined;
 
 use super::classes;
 use super::setting::Setting;
-use crate::scope::{ClassIndex, closure_host};
+use crate::scope::ClassIndex;
 use crate::{Message, paths};
 
 const DESCRIPTOR: &str = "module-info.class";

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use pickglass_aspectj::source::{Declared, Type};
 use pickglass_classfile::ClassFile;
 use pickglass_mutation::normal::{Normal, normalise};
-use pickglass_program::{AdviceKind, is_aspect, is_woven};
+use pickglass_program::{AdviceKind, closure_host, is_aspect, is_compiled_by_ajc, is_woven};
 use pickglass_workers::Trouble;
 
 use super::building::{Built, Extent};
 use super::catalogue::AspectFile;
-use super::classes::{self, Classes, Compiled, is_compiled_by_ajc};
+use super::classes::{self, Classes, Compiled};
 use super::lane::Lane;
 use super::setting::{Setting, Weaving};
 use super::stage::write_overlay;
@@ -45,7 +45,7 @@ pub(super) fn fault(message: Message) -> Trouble {
 
 /// The weaver makes these anew in every weave.
 pub(super) fn is_weavers(class: &str) -> bool {
-    class.contains("$AjcClosure") || class.ends_with("$ajcMightHaveAspect")
+    closure_host(class).is_some() || class.ends_with("$ajcMightHaveAspect")
 }
 
 /// Aspects first, so that their advice can be inlined and their declarations are known.

@@ -8,6 +8,7 @@ use std::io;
 pub use index::ClassIndex;
 pub(crate) use pattern::Pattern;
 use pickglass_advice::Standing;
+use pickglass_program::closure_host;
 
 use crate::settings::Filter;
 use crate::{Message, Project, Settings};
@@ -182,13 +183,4 @@ impl pickglass_state::Project for Scope {
 
 fn any_matches(filters: &[Filter], name: &str) -> bool {
     filters.iter().any(|filter| filter.pattern.matches(name))
-}
-
-/// The class that an around closure was made for. The load-time weaver's closures are in no folder.
-pub(crate) fn closure_host(name: &str) -> Option<&str> {
-    let (host, number) = name.rsplit_once("$AjcClosure")?;
-    number
-        .bytes()
-        .all(|byte| byte.is_ascii_digit())
-        .then_some(host)
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use pickglass_classfile::{ClassFile, Method};
-use pickglass_program::{AdviceKind, Token, tokens};
+use pickglass_program::{AdviceKind, Token, simple_name, tokens};
 use pickglass_record::ContractFile;
 
 use super::body_lines;
@@ -36,7 +36,7 @@ pub struct Head {
 impl Head {
     pub fn fits(&self, class: &ClassFile, method: &Method) -> bool {
         let is_named = match method.name() {
-            "<init>" => class.name().rsplit(['/', '$']).next() == Some(&self.name),
+            "<init>" => simple_name(class.name()) == self.name,
             name => name == self.name || AdviceKind::of_woven_name(name).is_some(),
         };
         is_named

@@ -8,6 +8,7 @@ use crate::classes::check::Checked;
 use crate::classes::{Classes, OPEN_PACKAGES, Origin, package};
 use crate::contract::{Contract, Piece};
 use crate::java::{self, Java};
+use pickglass_program::simple_name;
 
 const RUN: &str =
     "java.lang.Object $run(int $piece, java.lang.Object $value) throws java.lang.Throwable";
@@ -164,7 +165,7 @@ fn imports(contract: &Contract, checked: &Checked, anchor: &str, classes: &Class
             .iter()
             .any(|it| it.text.rsplit('.').next() == Some(name));
         let mut drawn = checked.types.iter().flatten().map(String::as_str);
-        let found = match drawn.find(|it| it.rsplit(['/', '$']).next() == Some(name)) {
+        let found = match drawn.find(|it| simple_name(it) == name) {
             Some(class) => vec![class],
             None => classes.ending_in(name),
         };

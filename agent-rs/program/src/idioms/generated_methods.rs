@@ -21,9 +21,7 @@ pub(crate) fn is_generated_class(class: &ClassFile) -> bool {
 
 /// Generators have no common annotation that reaches the class file, so each brings its own.
 fn say_generated(annotations: Vec<&str>) -> bool {
-    let mut simple_names = annotations
-        .iter()
-        .filter_map(|name| name.rsplit(['/', '$']).next());
+    let mut simple_names = annotations.iter().map(|name| crate::simple_name(name));
     simple_names.any(|name| name.contains("Generated"))
 }
 

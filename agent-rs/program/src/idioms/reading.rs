@@ -42,10 +42,7 @@ impl<'p> Reading<'p> {
 
     /// The method that an instruction calls.
     pub fn callee(&self, at: InstructionIndex) -> Option<MemberRef<'p>> {
-        match *self.get(at)? {
-            Instruction::Invoke { index, .. } => self.class.pool().member(index).ok(),
-            _ => None,
-        }
+        self.get(at)?.callee(self.class.pool())
     }
 
     /// The field that an instruction reads or writes.

@@ -3,22 +3,24 @@
 mod advice;
 mod by_test;
 mod contracts;
+mod gaps;
 mod interference;
 mod outputs;
+mod pairs;
 mod since;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use pickglass_record::{self as record, Ending, PointId, Run};
-use serde::{Deserialize, Serialize};
 
 pub use self::advice::AdviceFindings;
+pub use self::gaps::Gap;
 pub use self::outputs::{CheckFinding, OutputFinding, StateFindings};
+pub use self::pairs::Pair;
 use crate::Id;
 use crate::wire::{
-    Association, Class, Container, ContainerKind, Contracts, Dataflow, DataflowScores, FORMAT,
-    Interference, Kind, Line, LineFile, LineScores, Lines, Mutation, Outcome, Place, Report, Score,
-    Since, Status, Strain, Summary, Test, Unmeasured, Variable,
+    Association, Container, ContainerKind, Contracts, FORMAT, Interference, Line, LineFile,
+    LineScores, Lines, Mutation, Outcome, Report, Score, Since, Strain, Summary, Test,
 };
 
 /// A report in the making.
@@ -38,41 +40,6 @@ pub struct Draft {
     mutation: Option<Mutation>,
     /// With the methods that have a changed line, named as in a gap.
     since: Option<(Since, BTreeSet<String>)>,
-}
-
-/// Something that an analysis could not measure.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Gap {
-    /// With dots.
-    pub class: String,
-    /// `None` for the whole class.
-    pub member: Option<String>,
-    /// Names it in source terms, overloads apart.
-    pub key: String,
-    pub analysis: String,
-    pub at: Place,
-    pub reason: String,
-    /// A name for each method that it affects, so that none is counted twice.
-    pub methods: Vec<String>,
-}
-
-impl Gap {
-    fn id(&self) -> Id {
-        Id::of("unmeasured", &[&self.analysis, &self.key])
-    }
-}
-
-/// An association, as its analysis knows it.
-pub struct Pair<'a> {
-    /// Names the pair in source terms, without line numbers.
-    pub key: &'a str,
-    pub variable: &'a str,
-    pub kind: Kind,
-    pub def: Place,
-    pub used: Place,
-    pub predicted: bool,
-    /// The points that cover it.
-    pub points: &'a [PointId],
 }
 
 impl Draft {
@@ -149,16 +116,6 @@ impl Draft {
         self.lines = Some(files.collect());
     }
 
-    /// Gives the report its `dataflow` section.
-    pub fn set_dataflow<'a>(&mut self, pairs: impl IntoIterator<Item = Pair<'a>>) {
-        self.associations = Some(
-            pairs
-                .into_iter()
-                .map(|pair| self.association(pair))
-                .collect(),
-        );
-    }
-
     /// Gives the report its `state` section.
     pub fn set_state(&mut self, findings: StateFindings) {
         self.state = Some(findings);
@@ -208,26 +165,6 @@ impl Draft {
         )
     }
 
-    fn association(&self, pair: Pair<'_>) -> Association {
-        let (tests, containers) = self.hitters(pair.points);
-        Association {
-            id: Id::of("association", &[pair.key]),
-            variable: pair.variable.to_owned(),
-            kind: pair.kind,
-            def: pair.def,
-            used: pair.used,
-            status: if pair.points.is_empty() {
-                Status::Missed
-            } else {
-                Status::Covered
-            },
-            predicted: pair.predicted,
-            tests,
-            containers,
-            ignored: None,
-        }
-    }
-
     /// `methods` is the number of methods in scope, and `ignores` has the reason for each ignored id.
     /// Also returns those of its ids that matched something.
     pub fn finish(self, methods: u32, ignores: &BTreeMap<Id, String>) -> (Report, BTreeSet<Id>) {
@@ -251,14 +188,14 @@ impl Draft {
             .unzip();
         let since =
             (self.since).map(|(since, methods)| since::with_gaps(since, &methods, &gaps, ignores));
-        let (unmeasured, affected) = finish_gaps(gaps, &mut reason);
+        let (unmeasured, affected) = gaps::finish(gaps, &mut reason);
         let (lines, line_scores) = self
             .lines
             .map(|files| finish_lines(files, &mut reason))
             .unzip();
         let (dataflow, dataflow_scores) = self
             .associations
-            .map(|pairs| finish_dataflow(pairs, &mut reason))
+            .map(|pairs| pairs::finish(pairs, &mut reason))
             .unzip();
         let (advice, advice_scores) = (self.advice)
             .map(|findings| advice::finish(findings, &mut reason))
@@ -315,40 +252,6 @@ impl Draft {
 /// The reason for which an item is ignored, if it is.
 type Reason<'a> = dyn FnMut(Id) -> Option<String> + 'a;
 
-fn finish_gaps(mut gaps: Vec<Gap>, reason: &mut Reason<'_>) -> (Vec<Unmeasured>, u32) {
-    gaps.sort();
-    let mut affected = BTreeSet::new();
-    let mut items: Vec<Unmeasured> = Vec::new();
-    for gap in gaps {
-        let id = gap.id();
-        let ignored = reason(id);
-        if ignored.is_none() {
-            affected.extend(gap.methods);
-        }
-        // The agent and the analysis often give up on the same method.
-        if items.last().is_none_or(|last| last.id != id) {
-            let Gap {
-                analysis,
-                class,
-                member,
-                at,
-                reason,
-                ..
-            } = gap;
-            items.push(Unmeasured {
-                id,
-                analysis,
-                class,
-                member,
-                at,
-                reason,
-                ignored,
-            });
-        }
-    }
-    (items, affected.len() as u32)
-}
-
 fn finish_lines(files: BTreeMap<String, LineFile>, reason: &mut Reason<'_>) -> (Lines, LineScores) {
     let mut files: Vec<_> = files.into_values().collect();
     let mut scores = LineScores::default();
@@ -359,58 +262,6 @@ fn finish_lines(files: BTreeMap<String, LineFile>, reason: &mut Reason<'_>) -> (
         }
     }
     (Lines { files }, scores)
-}
-
-fn finish_dataflow(
-    mut associations: Vec<Association>,
-    reason: &mut Reason<'_>,
-) -> (Dataflow, DataflowScores) {
-    associations.sort_by(|a, b| {
-        (&a.variable, &a.def, &a.used, a.id).cmp(&(&b.variable, &b.def, &b.used, b.id))
-    });
-    let mut scores = DataflowScores::default();
-    let mut classes = BTreeMap::new();
-    let mut variables = Vec::new();
-    for pairs in associations.chunk_by_mut(|a, b| a.variable == b.variable) {
-        let name = pairs[0].variable.clone();
-        let class_name = name
-            .rsplit_once('.')
-            .map_or("", |(class, _)| class)
-            .to_owned();
-        let class = classes.entry(class_name.clone()).or_insert_with(|| {
-            let id = Id::of("class", &[&class_name]);
-            Class {
-                id,
-                name: class_name.clone(),
-                summary: DataflowScores::default(),
-                ignored: reason(id),
-            }
-        });
-        let id = Id::of("variable", &[&name]);
-        let ignored = reason(id).or_else(|| class.ignored.clone());
-        let mut summary = DataflowScores::default();
-        for pair in pairs {
-            pair.ignored = reason(pair.id).or_else(|| ignored.clone());
-            for counter in [&mut scores, &mut class.summary, &mut summary] {
-                counter.count(pair);
-            }
-        }
-        variables.push(Variable {
-            id,
-            name,
-            class: class_name,
-            summary,
-            ignored,
-        });
-    }
-    (
-        Dataflow {
-            associations,
-            classes: classes.into_values().collect(),
-            variables,
-        },
-        scores,
-    )
 }
 
 fn convert_test(module: &str, test: &record::Test) -> Test {

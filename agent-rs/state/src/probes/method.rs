@@ -3,7 +3,7 @@
 use pickglass_classfile::{
     ArithmeticOp, Code, Instruction, InstructionIndex, Method, StackOp, ValueKind,
 };
-use pickglass_instrument::{MethodPlan, Op};
+use pickglass_instrument::MethodPlan;
 use pickglass_program::{BlockId, Flow};
 use pickglass_record::{Assertion, Site};
 
@@ -11,17 +11,17 @@ use super::callees::Binding;
 use super::emitter::{Emitter, Row, Taint};
 use super::guards::{Guards, is_assertion_error, thrown_class};
 use super::origins::{Origin, Origins};
-use super::regions::{Catch, Regions};
-use super::skips::{Skipped, skipped, slots};
+use super::regions::Regions;
+use super::skips::{Skipped, skipped};
 use super::subsets::Arrivals;
 use super::{Obstacle, Planning, Role, runtime, test_methods};
 use crate::{models, outputs};
 
 // The locals in `Walker::notes`.
 /// The operands of the last instruction that the JVM could have refused.
-const RISK: usize = 0;
+pub const RISK: usize = 0;
 /// What decided that the instruction ran.
-const RISK_PC: usize = 1;
+pub const RISK_PC: usize = 1;
 /// The label that `super()` or `this()` returned.
 pub const BUILT: usize = 2;
 
@@ -34,22 +34,22 @@ pub struct Walker<'a, 'class> {
     /// The stack before the instruction in hand.
     pub origins: Vec<Origin>,
     pub keeps_this: bool,
-    flow: &'a Flow,
-    regions: Regions,
-    skips: Vec<Skipped>,
-    failures: Guards,
-    throws: Guards,
+    pub flow: &'a Flow,
+    pub regions: Regions,
+    pub skips: Vec<Skipped>,
+    pub failures: Guards,
+    pub throws: Guards,
     /// The failures that are sinks, which those of the program's own `assert` are not.
-    sinks: Vec<InstructionIndex>,
+    pub sinks: Vec<InstructionIndex>,
     outputs: Vec<InstructionIndex>,
     /// By slot: whether the method ever reads that local.
     is_read: Vec<bool>,
     /// The labels of the locals, of the stack between blocks, and of the regions by depth.
-    locals: Row,
-    slots: Row,
-    pcs: Row,
-    block: BlockId,
-    has_risks: bool,
+    pub locals: Row,
+    pub slots: Row,
+    pub pcs: Row,
+    pub block: BlockId,
+    pub has_risks: bool,
     /// Whether `RISK_PC` has been set in this block.
     knows_risk_pc: bool,
 }
@@ -134,11 +134,6 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
 }
 
 impl Walker<'_, '_> {
-    /// What decided, in this method, that the block in hand runs.
-    pub fn pc(&mut self) -> Taint {
-        self.pc_at(self.regions.depths[self.block.as_usize()])
-    }
-
     /// Notes the operands of an instruction that may throw, and returns their label.
     pub fn risk(&mut self, taint: Taint) -> Taint {
         let taint = self.out.collapse(taint);
@@ -209,101 +204,8 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
-    fn pc_at(&mut self, depth: usize) -> Taint {
-        let local = depth
-            .checked_sub(1)
-            .map(|index| self.pcs.get(index, &mut self.out.plan));
-        local.map(Taint::of).unwrap_or_default()
-    }
-
-    fn set_pcs(&mut self, depths: std::ops::RangeInclusive<usize>, taint: &Taint) {
-        for depth in depths.filter(|depth| *depth > 0) {
-            let local = self.pcs.get(depth - 1, &mut self.out.plan);
-            self.out.assign(local, taint);
-        }
-    }
-
-    fn has_label(&self, slot: u16) -> bool {
+    pub fn has_label(&self, slot: u16) -> bool {
         self.is_read.get(usize::from(slot)) == Some(&true) && !(slot == 0 && self.keeps_this)
-    }
-
-    fn enter(&mut self, is_test: bool) -> Result<(), Obstacle> {
-        let (name, is_static) = (self.method.name(), self.method.access().is_static());
-        let descriptor = self.method.parsed_descriptor()?;
-        let count = descriptor.parameters().count();
-        let captured = self.planning.lambdas.captured(self.method).min(count);
-        let tag = self
-            .planning
-            .tracer
-            .tag(name, self.method.descriptor(), is_static)?;
-        if is_test {
-            self.out.call(&runtime::TEST);
-        }
-        let passed = (count - captured) as i32;
-        match name {
-            "<clinit>" => self.out.call(&runtime::INITIALIZE),
-            "<init>" => self.out.int(tag).int(passed).call(&runtime::CONSTRUCT),
-            _ if is_static => self.out.int(tag).int(passed).call(&runtime::ENTER_STATIC),
-            _ => (self.out.op(Op::LoadLocal(ValueKind::Reference, 0)))
-                .int(tag)
-                .int(passed)
-                .call(&runtime::ENTER),
-        };
-        self.out.store_frame();
-        let mut next = u16::from(!is_static);
-        for (position, parameter) in descriptor.parameters().enumerate() {
-            let (kind, slot) = (parameter.kind(), next);
-            next += kind.slots();
-            // An around closure is given its state as a parameter, but reads it from a field.
-            if !self.has_label(slot) && parameter.descriptor() != "[Ljava/lang/Object;" {
-                continue;
-            }
-            let (value, from_last) = (Op::LoadLocal(kind, slot), (count - 1 - position) as i32);
-            if position < captured {
-                let slot = self
-                    .planning
-                    .slot(name, self.method.descriptor(), position)?;
-                self.out.op(value).int(slot).call(runtime::capture(kind).1);
-            } else if kind == ValueKind::Reference {
-                self.out
-                    .op(value)
-                    .frame()
-                    .int(from_last)
-                    .call(&runtime::PARAMETER);
-            } else {
-                self.out
-                    .frame()
-                    .int(from_last)
-                    .call(&runtime::PRIMITIVE_PARAMETER);
-            }
-            let local = self.locals.get(slot.into(), &mut self.out.plan);
-            self.out.store(local);
-        }
-        self.out.entry();
-        Ok(())
-    }
-
-    fn escape(&mut self, from: InstructionIndex, is_expected: bool) -> Result<(), Obstacle> {
-        self.exception(&runtime::ESCAPED);
-        if is_expected {
-            let assertion = self.assertion(InstructionIndex(0))?;
-            self.out.int(0).frame().int(assertion).call(&runtime::CHECK);
-        } else {
-            self.out.shuffle(&[StackOp::Pop]);
-        }
-        self.out.escape(from);
-        Ok(())
-    }
-
-    /// Emits the label of the exception on the stack.
-    fn exception(&mut self, method: &'static pickglass_instrument::StaticMethod) {
-        self.out.shuffle(&[StackOp::Dup]);
-        for (note, is_set) in [(RISK, true), (RISK_PC, self.flow.blocks.len() > 1)] {
-            let local =
-                (self.has_risks && is_set).then(|| self.notes.get(note, &mut self.out.plan));
-            self.out.label(&local.map(Taint::of).unwrap_or_default());
-        }
-        self.out.frame().call(method);
     }
 
     fn walk(&mut self, origins: &Origins) -> Result<(), Obstacle> {
@@ -344,119 +246,6 @@ impl Walker<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// Whether an instruction is in a handler that guards itself, where a call that overflowed the
-    /// stack would loop for ever.
-    fn is_self_guarded(&self, at: InstructionIndex) -> bool {
-        (self.code.handlers.iter())
-            .any(|it| it.covers(it.handler) && (it.handler..it.end).contains(&at))
-    }
-
-    fn catch(&mut self, catch: Catch) -> Result<(), Obstacle> {
-        let start = self.flow[self.block].start;
-        let outer = self.pc_at(catch.outer);
-        let mut pc = outer.clone();
-        self.out.stack.fill(Taint::default());
-        if !self.is_self_guarded(start) {
-            self.exception(&runtime::CAUGHT);
-            let caught = self.out.keep();
-            let mut own = self.code.handlers.iter().filter(|it| it.handler == start);
-            let averted = own.find_map(|handler| self.failures.averted_by(handler, self.flow));
-            if let Some(failure) = averted.filter(|it| self.sinks.contains(it)) {
-                let assertion = self.assertion(failure)?;
-                self.out
-                    .label(&caught)
-                    .label(&outer)
-                    .frame()
-                    .int(assertion)
-                    .call(&runtime::CHECK);
-            }
-            pc = self.out.collapse(pc.with(&caught));
-            self.out.stack.fill(caught);
-        }
-        self.set_pcs(catch.outer + 1..=catch.own - 1, &outer);
-        self.set_pcs(catch.own..=self.regions.depths[self.block.as_usize()], &pc);
-        Ok(())
-    }
-
-    /// Sets the labels that the next blocks read: those of their regions, and of the stack.
-    fn leave_block(&mut self, condition: Taint, origins: &Origins) -> Result<(), Obstacle> {
-        let failure = self
-            .failures
-            .guarded_by(self.block)
-            .filter(|it| self.sinks.contains(it));
-        let may_throw = self.throws.guarded_by(self.block).is_some();
-        let is_sink = (failure.is_some() || may_throw) && !condition.is_empty();
-        let condition = if is_sink {
-            self.out.collapse(condition)
-        } else {
-            condition
-        };
-        match failure {
-            Some(failure) if is_sink => self.check(&condition, failure)?,
-            _ if is_sink => _ = self.out.label(&condition).frame().call(&runtime::GUARD),
-            _ => {}
-        }
-
-        let (pc, mut depth) = (self.pc(), self.regions.depths[self.block.as_usize()]);
-        if let Some(opened) = self.regions.opened[self.block.as_usize()] {
-            self.set_pcs(depth + 1..=opened - 1, &pc);
-            self.set_pcs(opened..=opened, &pc.clone().with(&condition));
-            depth = opened;
-            if !condition.is_empty() {
-                let condition = self.pc_at(opened);
-                self.label_skipped(&condition);
-            }
-        }
-        let onward = &self.flow[self.block].successors;
-        let deepest = onward
-            .iter()
-            .map(|next| self.regions.depths[next.as_usize()])
-            .max();
-        let inner = self.pc_at(depth);
-        self.set_pcs(depth + 1..=deepest.unwrap_or(0), &inner);
-
-        // All are computed before any is stored, as one may be made of another.
-        let mut changed = Vec::new();
-        for index in 0..self.out.stack.len() {
-            let mut entries = onward
-                .iter()
-                .filter_map(|next| origins.entries[next.as_usize()].as_ref());
-            if entries.any(|stack| stack[index].has_label()) {
-                let local = self.slots.get(index, &mut self.out.plan);
-                let taint = self.out.stack[index].clone();
-                if taint != Taint::of(local) {
-                    self.out.label(&taint.with(&pc));
-                    changed.push(local);
-                }
-            }
-        }
-        changed
-            .into_iter()
-            .rev()
-            .for_each(|local| _ = self.out.store(local));
-        Ok(())
-    }
-
-    /// Gives a branch's condition to what it may leave as it is. Its way may overwrite that.
-    fn label_skipped(&mut self, condition: &Taint) {
-        let skipped = self.skips[self.block.as_usize()];
-        for slot in slots(skipped.stored) {
-            let local = self.locals.get(slot.into(), &mut self.out.plan);
-            self.out.vacate(local);
-            self.out.assign(local, &Taint::of(local).with(condition));
-        }
-        for slot in slots(skipped.changed) {
-            let local = self.locals.get(slot.into(), &mut self.out.plan);
-            self.out.vacate(local);
-            self.out.label(&Taint::of(local)).label(condition);
-            self.out.call(&runtime::SPARED_LOCAL).store(local);
-        }
-        for slot in slots(skipped.borrowed) {
-            self.out.op(Op::LoadLocal(ValueKind::Reference, slot));
-            self.out.label(condition).call(&runtime::SPARED);
-        }
     }
 
     /// Emits the probes before an instruction that does not jump, and leaves those after it pending.
@@ -561,30 +350,6 @@ impl Walker<'_, '_> {
         self.out.vacate(local);
         self.out.assign(local, &taint);
         self.out.push(Taint::of(local), 1);
-    }
-
-    fn leave(&mut self, at: InstructionIndex, kind: Option<ValueKind>) -> Result<(), Obstacle> {
-        let taint = match kind {
-            Some(kind) => self.out.pop(kind.slots()).with(&self.pc()),
-            None if self.method.name() == "<init>" => {
-                Taint::of(self.notes.get(BUILT, &mut self.out.plan)).with(&self.pc())
-            }
-            None => Taint::default(),
-        };
-        let is_reference = kind == Some(ValueKind::Reference);
-        if is_reference {
-            self.out.shuffle(&[StackOp::Dup]);
-        } else if self.method.name() == "<init>" && self.keeps_this {
-            self.out.op(Op::LoadLocal(ValueKind::Reference, 0));
-        }
-        self.output(at, &taint, None)?;
-        let has_value = is_reference || self.method.name() == "<init>" && self.keeps_this;
-        self.out.frame().call(if has_value {
-            &runtime::LEAVE_WITH
-        } else {
-            &runtime::LEAVE
-        });
-        Ok(())
     }
 }
 

@@ -4,8 +4,10 @@
 
 mod callees;
 mod calls;
+mod control;
 mod emitter;
 mod fields;
+mod frame;
 mod guards;
 pub mod hooks;
 mod lambdas;

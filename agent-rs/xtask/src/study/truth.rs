@@ -72,13 +72,18 @@ pub fn of_project(file: &Path, sample: usize) -> Result<()> {
             (outputs.iter()).filter_map(|&it| Some((it, switch_of(it, &switches)?))),
         );
         let (all, lost) = (outputs.len(), outputs.len() - placed.len());
-        println!("{all} outputs other than constructors are {status}, and {lost} of them have no switch");
+        println!(
+            "{all} outputs other than constructors are {status}, and {lost} of them have no switch"
+        );
         chosen.extend(placed.into_iter().take(sample));
     }
     let names = Vec::from_iter(chosen.iter().map(|it| it.1));
     let trials = try_changes(&project, &report, folder.path(), &names)?;
     let failing = fs::read_to_string(folder.path().join("failing"))?;
-    println!("{} tests fail with no change, and are left out", failing.lines().count());
+    println!(
+        "{} tests fail with no change, and are left out",
+        failing.lines().count()
+    );
     let outcomes = Vec::from_iter(chosen.iter().map(|it| it.0).zip(&trials));
     for (output, trial) in &outcomes {
         show_disagreement(&project, output, trial);

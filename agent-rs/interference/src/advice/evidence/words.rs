@@ -12,10 +12,7 @@ pub struct Words<'a>(pub &'a Terms);
 
 impl Words<'_> {
     pub fn class(name: &str) -> &str {
-        name.rsplit(['/', '$'])
-            .next()
-            .unwrap_or(name)
-            .trim_end_matches(';')
+        pickglass_program::simple_name(name).trim_end_matches(';')
     }
 
     /// The method's nth run, counted from 0.

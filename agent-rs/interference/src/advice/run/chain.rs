@@ -2,7 +2,7 @@
 
 use pickglass_classfile::FieldType;
 use pickglass_program::idioms::{Check, Linkage, Operand};
-use pickglass_program::{AdviceKind, MethodId};
+use pickglass_program::{AdviceKind, MethodId, simple_name};
 
 use super::{Call, Exit, Flow, Mode, Operands, Run};
 use crate::advice::plan::Body;
@@ -229,7 +229,7 @@ impl<'p> Run<'_, 'p> {
     fn fixed_parameter(&mut self, of: FieldType, index: usize) -> Term {
         let (class, advice) = (class_of(of.descriptor()), self.advice);
         let (program, part) = (self.world.types.program, &self.world.plan.advice[advice]);
-        let simple = class.rsplit(['/', '$']).next().unwrap_or(class);
+        let simple = simple_name(class);
         let is_annotation = (program.class_named(class))
             .map_or(!class.starts_with("java/") && class.len() > 1, |it| {
                 program[it].file.access().is_annotation()

@@ -285,10 +285,7 @@ impl<'p> Types<'p> {
             for id in by_name.remove(name).unwrap_or_default() {
                 found.insert(id);
                 let instructions = program[id].code.iter().flat_map(|it| &it.instructions);
-                let callees = instructions.filter_map(|it| match *it {
-                    Instruction::Invoke { index, .. } => program[id].info.pool().member(index).ok(),
-                    _ => None,
-                });
+                let callees = instructions.filter_map(|it| it.callee(program[id].info.pool()));
                 let own = callees.filter(|it| program.class_named(it.owner).is_some());
                 waiting.extend(own.map(|it| it.name).filter(|it| *it != "<init>"));
             }

@@ -59,11 +59,10 @@ final class PickglassModel {
   static final int OF = 54;
   static final int OF_PAIRS = 55;
 
-  // How much of its subject's contents a check reads.
+  // How much of its subject's contents a check reads. Any other value is nothing.
   static final int READS_ALL = 0;
   static final int READS_SOME = 1;
   static final int READS_SIZE = 2;
-  static final int READS_NOTHING = 3;
 
   private PickglassModel() {}
 
