@@ -94,7 +94,8 @@ public final class Nudges {
         }
       }
       tests.sort(Comparator.comparing(Plain::millis));
-      Files.write(folder.resolve("failing"), tests.stream().flatMap(it -> it.failing().stream()).toList());
+      Files.write(
+          folder.resolve("failing"), tests.stream().flatMap(it -> it.failing().stream()).toList());
       try (var out = new ObjectOutputStream(Files.newOutputStream(file))) {
         out.writeObject(tests.toArray(Plain[]::new));
       }

@@ -43,7 +43,8 @@ final class QuickBuild extends AjdtCommand {
   private static boolean readsImage(List<String> arguments) {
     List<String> ownRelease = List.of("--release", String.valueOf(Runtime.version().feature()));
     return !arguments.contains("-bootclasspath")
-        && (!arguments.contains("--release") || Collections.indexOfSubList(arguments, ownRelease) >= 0);
+        && (!arguments.contains("--release")
+            || Collections.indexOfSubList(arguments, ownRelease) >= 0);
   }
 
   private static final class Parser extends BuildArgParser {
