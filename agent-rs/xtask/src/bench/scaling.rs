@@ -48,7 +48,9 @@ pub fn bench(rounds: usize) -> Result<String> {
 
 /// Commons CLI with its tests, so many times over, each time in a package of its own.
 fn tested(copies: usize) -> Result<Checkout> {
-    let checkout = COMMONS_CLI.check_out(jdk());
+    let mut checkout = COMMONS_CLI.check_out(jdk());
+    // The larger one's labels, all in one JVM, outgrow the default.
+    checkout.scratch.property("state.max-label-memory", "2048");
     let scratch = &checkout.scratch;
     let project = &scratch.project;
     let resources = scratch.path("src/test/resources");
