@@ -1,7 +1,7 @@
 //! The names in the program that are nearest to those a pointcut asks for.
 
 use pickglass_aspectj::{Designator, Pointcut, Signature, TypePattern, wildcard};
-use pickglass_program::{ClassIndex, Program, Shape, simple_name};
+use pickglass_program::{ClassIndex, Program, Shape, around_host, simple_name};
 use strsim::jaro_winkler;
 
 use crate::shadow::member_text;
@@ -125,7 +125,7 @@ fn members<'p>(program: &'p Program, class: ClassIndex, designator: Designator) 
             .collect(),
     };
     found.retain(|(_, name, _)| {
-        !name.contains('$') && !name.contains("_aroundBody") && *name != "<clinit>"
+        !name.contains('$') && around_host(name).is_none() && *name != "<clinit>"
     });
     found
 }

@@ -1,7 +1,7 @@
 //! Join point shadows, and their names and places.
 
 use pickglass_classfile::{FieldOp, FieldType, Instruction, InstructionIndex, MethodDescriptor};
-use pickglass_program::{MethodId, Program, Shape, expected_source};
+use pickglass_program::{MethodId, Program, Shape, expected_source, primitive_name};
 
 use crate::{Signature, Spot};
 
@@ -219,17 +219,8 @@ pub fn member_text(declaring: &str, name: &str, descriptor: &str) -> String {
 
 fn type_text(descriptor: &str) -> String {
     let element = descriptor.trim_start_matches('[');
-    let name = match element {
-        "Z" => "boolean",
-        "B" => "byte",
-        "C" => "char",
-        "S" => "short",
-        "I" => "int",
-        "J" => "long",
-        "F" => "float",
-        "D" => "double",
-        class => (class.strip_prefix('L').and_then(|it| it.strip_suffix(';'))).unwrap_or(class),
-    };
+    let class = || element.strip_prefix('L')?.strip_suffix(';');
+    let name = primitive_name(element).or_else(class).unwrap_or(element);
     name.replace('/', ".") + &"[]".repeat(descriptor.len() - element.len())
 }
 

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use pickglass_report::message::harmless;
-use pickglass_report::wire::{MutantStatus, Mutation, Score, Unmeasured};
+use pickglass_report::wire::{MutantStatus, Mutation, Score};
 use pickglass_report::{Report, SourceTexts, console};
 
 use crate::command_line::Exit;
@@ -157,12 +157,6 @@ fn announce_changes(report: &Report) {
     });
 }
 
-/// The unmeasured items that count against the scores being judged.
-fn gaps(report: &Report) -> impl Iterator<Item = &Unmeasured> {
-    let is_changed = |item| (report.since.as_ref()).is_none_or(|it| it.has_unmeasured(item));
-    (report.unmeasured.iter()).filter(move |item| item.ignored.is_none() && is_changed(item))
-}
-
 fn announce(verdicts: impl Iterator<Item = Verdict>) -> Exit {
     let mut exit = Exit::Done;
     for verdict in verdicts {
@@ -211,7 +205,10 @@ fn judge_threshold(report: &Report, ran: &[Analysis], name: &str, limit: &Limit)
         true => format!("`{name}` on changed lines"),
         false => format!("`{name}`"),
     };
-    let gaps = gaps(report).filter(|it| it.analysis == analysis).count();
+    let gaps = report
+        .open_gaps()
+        .filter(|it| it.analysis == analysis)
+        .count();
     let unjudged = (report.mutants().iter())
         .filter(|it| it.status == MutantStatus::Error && it.ignored.is_none())
         .filter(|it| since.is_none_or(|since| since.has_mutant(it)));
@@ -319,7 +316,7 @@ fn judge_unmeasured(report: &Report, limit: &Limit) -> Verdict {
     }
     let mut message = Message::error(format!("{fact}, above the `max-unmeasured` of {most}%"))
         .at(limit.origin.excerpt(""));
-    for item in gaps(report).take(3) {
+    for item in report.open_gaps().take(3) {
         let member = item
             .member
             .as_ref()

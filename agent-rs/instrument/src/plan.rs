@@ -75,6 +75,16 @@ pub struct StaticMethod {
     pub descriptor: &'static str,
 }
 
+impl StaticMethod {
+    pub const fn new(owner: &'static str, name: &'static str, descriptor: &'static str) -> Self {
+        Self {
+            owner,
+            name,
+            descriptor,
+        }
+    }
+}
+
 /// A local that belongs to one [`MethodPlan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExtraLocal(pub(crate) usize);

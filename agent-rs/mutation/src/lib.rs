@@ -1,5 +1,5 @@
-//! Mutation: the operators, the switches that let one class hold all its Java mutants, and all
-//! that can be decided about a mutant without running it.
+//! Mutation: the operators, the switches that let one class hold all its Java mutants, and the
+//! comparisons by which a mutant is found equivalent or out of the tests' reach.
 //!
 //! This crate must not know about files, processes or settings.
 

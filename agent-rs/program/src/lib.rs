@@ -42,9 +42,12 @@ pub use flow::{Block, BlockId, Flow};
 pub use hosts::lambda_target;
 pub use members::{Member, MemberId, Owner, Position};
 pub use model::{Class, ClassIndex, Method, MethodId, Program, SourceText, is_woven};
-pub use names::{closure_host, closure_number, expected_source, simple_name, source_path};
+pub use names::{
+    around_host, closure_host, closure_number, expected_source, primitive_name, simple_name,
+    source_path,
+};
 pub use returns::may_return;
-pub use shape::{AdviceKind, Shape, is_aspect};
+pub use shape::{AdviceKind, Shape, is_aspect, is_test};
 pub use tokens::{Token, line_breaks, tokens};
 pub use touches::{Route, Touch, field_touches};
 pub use values::{Source, ValueId, Values};

@@ -1,4 +1,4 @@
-//! What the internal name of a class says.
+//! What the compiled name of a class, a method or a type says.
 
 /// With no package and no enclosing class.
 pub fn simple_name(class: &str) -> &str {
@@ -24,6 +24,22 @@ pub fn closure_host(class: &str) -> Option<&str> {
 /// The N of a class `C$AjcClosureN`, which runs around body N - 1 of `C`.
 pub fn closure_number(class: &str) -> Option<u32> {
     Some(closure(class)?.1)
+}
+
+/// What Java calls the primitive type of a descriptor.
+pub fn primitive_name(descriptor: &str) -> Option<&'static str> {
+    let names = [
+        "byte", "char", "double", "float", "int", "long", "short", "boolean",
+    ];
+    (descriptor.len() == 1)
+        .then(|| "BCDFIJSZ".find(descriptor))
+        .flatten()
+        .map(|at| names[at])
+}
+
+/// The `m` of a method `m_aroundBodyN`, to which the weaver has moved code, or of its inlined advice.
+pub fn around_host(method: &str) -> Option<&str> {
+    Some(method.split_once("_aroundBody")?.0)
 }
 
 fn closure(class: &str) -> Option<(&str, u32)> {

@@ -159,3 +159,12 @@ pub fn is_aspect(class: &ClassFile) -> bool {
     class.attribute("org.aspectj.weaver.Aspect").is_some()
         || (annotations.iter()).any(|name| name.strip_prefix(ANNOTATIONS) == Some("Aspect"))
 }
+
+/// JUnit's and TestNG's `@Test`, and Jupiter's `@ParameterizedTest`, `@TestTemplate` and their kin.
+pub fn is_test(method: &Method) -> bool {
+    let ends_in = |name: &str, ends: [&str; 2]| ends.iter().any(|it| name.ends_with(it));
+    let annotations = method.annotations().unwrap_or_default();
+    (annotations.iter()).any(|it| {
+        ends_in(it, ["Test", "TestTemplate"]) && !ends_in(it, ["BeforeTest", "AfterTest"])
+    })
+}

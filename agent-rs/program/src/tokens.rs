@@ -14,6 +14,11 @@ impl Token<'_> {
     pub fn is_word(&self) -> bool {
         self.text.starts_with(is_word_part)
     }
+
+    /// A text block is one token of several lines.
+    pub fn last_line(&self, source: &str) -> u32 {
+        self.line + line_breaks(&source[self.start..self.end])
+    }
 }
 
 fn is_word_part(character: char) -> bool {
@@ -29,7 +34,7 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         let length = if rest.starts_with("//") {
             rest.find(['\r', '\n']).unwrap_or(rest.len())
         } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.find("*/").map_or(rest.len(), |end| end + 4)
+            memchr::memmem::find(comment.as_bytes(), b"*/").map_or(rest.len(), |end| end + 4)
         } else if rest.starts_with("\r\n") {
             2
         } else if let Some(quote) = ["\"\"\"", "\"", "'"]
@@ -75,6 +80,8 @@ fn literal_length(text: &str, quote: &str) -> usize {
 
 /// JLS 3.4: a line ends with CR, LF or CR LF.
 pub fn line_breaks(text: &str) -> u32 {
-    let breaks = text.matches(['\r', '\n']).count() - text.matches("\r\n").count();
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr2_iter(b'\r', b'\n', bytes);
+    let breaks = ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).count();
     u32::try_from(breaks).unwrap_or(u32::MAX)
 }

@@ -24,21 +24,13 @@ pub const CHANGED: &StaticMethod = &beans("changed", "(Ljava/lang/Object;)V");
 pub const ENTERED: &StaticMethod = &beans("entered", "(Ljava/lang/Object;I)V");
 
 const fn advice(name: &'static str, descriptor: &'static str) -> StaticMethod {
-    method("java/lang/PickglassAdvice", name, descriptor)
+    StaticMethod::new("java/lang/PickglassAdvice", name, descriptor)
 }
 
 const fn spring(name: &'static str, descriptor: &'static str) -> StaticMethod {
-    method("java/lang/PickglassSpring", name, descriptor)
+    StaticMethod::new("java/lang/PickglassSpring", name, descriptor)
 }
 
 const fn beans(name: &'static str, descriptor: &'static str) -> StaticMethod {
-    method("java/lang/PickglassBeans", name, descriptor)
-}
-
-const fn method(owner: &'static str, name: &'static str, descriptor: &'static str) -> StaticMethod {
-    StaticMethod {
-        owner,
-        name,
-        descriptor,
-    }
+    StaticMethod::new("java/lang/PickglassBeans", name, descriptor)
 }

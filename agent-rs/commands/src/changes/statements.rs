@@ -6,11 +6,9 @@ use pickglass_program::{Token, tokens};
 /// The first and the last line of each wrapped statement that one of these changes touches.
 pub(super) fn touched(file: &str, text: &str, changes: &[[u32; 2]]) -> Vec<[u32; 2]> {
     let has_semicolons = file.ends_with(".java") || file.ends_with(".aj");
-    let last_line =
-        |token: &Token| token.line + text[token.start..token.end].matches('\n').count() as u32;
     let is_changed = |token: &Token| {
         let next = changes.partition_point(|[_, last]| *last < token.line);
-        (changes.get(next)).is_some_and(|[first, _]| *first <= last_line(token))
+        (changes.get(next)).is_some_and(|[first, _]| *first <= token.last_line(text))
     };
     let tokens = tokens(text);
     let is_listed = in_array_initialisers(&tokens);
@@ -18,11 +16,13 @@ pub(super) fn touched(file: &str, text: &str, changes: &[[u32; 2]]) -> Vec<[u32;
     let mut start = 0;
     for (at, token) in tokens.iter().enumerate() {
         let goes_on = tokens.get(at + 1).is_some_and(|next| {
-            next.line == last_line(token) || is_listed[at] || continues(token, next, has_semicolons)
+            next.line == token.last_line(text)
+                || is_listed[at]
+                || continues(token, next, has_semicolons)
         });
         if !goes_on {
             if tokens[start..=at].iter().any(is_changed) {
-                statements.push([tokens[start].line, last_line(token)]);
+                statements.push([tokens[start].line, token.last_line(text)]);
             }
             start = at + 1;
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pickglass_classfile::MethodDescriptor;
 
 use super::names::dotted;
-use super::signature::{is_primitive_name, primitive};
+use super::signature::is_primitive_name;
 use super::watches::{Kind, Watches};
 use super::{Classes, Member};
 use crate::contract::{Action, Call, Contract, Piece, Value};
@@ -121,7 +121,8 @@ impl Checked {
 
     /// With the value's type known, the compiler can check the variable that it goes to.
     fn note_type<'a>(&mut self, value: Value, types: impl Iterator<Item = Option<&'a str>>) {
-        let types = BTreeSet::from_iter(types.map(|it| it.and_then(primitive)));
+        let types =
+            BTreeSet::from_iter(types.map(|it| it.and_then(pickglass_program::primitive_name)));
         if let (Value::Store(piece), [Some(only)]) = (value, &Vec::from_iter(types)[..]) {
             self.primitives.insert(piece, only);
         }

@@ -1,26 +1,17 @@
 //! Spells descriptors and generic signatures (JVMS 4.7.9.1) as Java.
 
 use pickglass_classfile::{ClassFile, PoolIndex};
+use pickglass_program::primitive_name;
 
 use super::Classes;
 
 /// Deeper type arguments are left as `?`.
 const MAX_DEPTH: usize = 16;
 
-pub fn primitive(descriptor: &str) -> Option<&'static str> {
-    let names = [
-        "byte", "char", "double", "float", "int", "long", "short", "boolean",
-    ];
-    (descriptor.len() == 1)
-        .then(|| "BCDFIJSZ".find(descriptor))
-        .flatten()
-        .map(|at| names[at])
-}
-
 pub fn is_primitive_name(name: &str) -> bool {
     "BCDFIJSZ"
         .split_inclusive(|_| true)
-        .any(|it| primitive(it) == Some(name))
+        .any(|it| primitive_name(it) == Some(name))
 }
 
 pub(super) fn type_parameters(class: &ClassFile) -> usize {
@@ -74,7 +65,7 @@ impl Classes<'_> {
             let class = element
                 .strip_prefix('L')
                 .and_then(|it| it.strip_suffix(';'));
-            let element = primitive(element)
+            let element = primitive_name(element)
                 .map(str::to_owned)
                 .or(class.map(|it| self.spell_class(it)));
             element.unwrap_or_default() + &"[]".repeat(dimensions)
@@ -94,7 +85,7 @@ impl Classes<'_> {
                     None
                 });
             }
-            _ => primitive(tag)?.to_owned(),
+            _ => primitive_name(tag)?.to_owned(),
         };
         Some(element + &"[]".repeat(dimensions))
     }

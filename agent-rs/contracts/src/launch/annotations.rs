@@ -1,6 +1,7 @@
 //! `@Deploy`, which means the same as a launch block before the method.
 
-use pickglass_classfile::{ClassFile, InstructionIndex, Method};
+use pickglass_classfile::{ClassFile, InstructionIndex};
+use pickglass_program::is_test;
 
 use super::comments::Source;
 use super::{Found, at_head, body_lines};
@@ -8,9 +9,6 @@ use crate::classes::Classes;
 use crate::java::{self, Java};
 
 const DEPLOY: &str = "dev/pickglass/api/Deploy";
-
-/// How the names of JUnit's and TestNG's annotations for tests end.
-const TEST_ENDINGS: [&str; 2] = ["Test", "TestTemplate"];
 
 pub fn find(source: &Source, own: &[&ClassFile], classes: &Classes) -> Vec<Found> {
     let mut found = Vec::new();
@@ -53,14 +51,6 @@ pub fn find(source: &Source, own: &[&ClassFile], classes: &Classes) -> Vec<Found
         }
     }
     found
-}
-
-fn is_test(method: &Method) -> bool {
-    let annotations = method.annotations().unwrap_or_default();
-    let is_for_tests = |name: &str| TEST_ENDINGS.iter().any(|it| name.ends_with(it));
-    annotations
-        .iter()
-        .any(|it| is_for_tests(it) && !it.ends_with("BeforeTest") && !it.ends_with("AfterTest"))
 }
 
 /// A class file has no line for an annotation. It is the nearest above the body that has its text.

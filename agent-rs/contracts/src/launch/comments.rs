@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use pickglass_classfile::{ClassFile, Method};
-use pickglass_program::{AdviceKind, Token, simple_name, tokens};
+use pickglass_program::{AdviceKind, Token, line_breaks, simple_name, tokens};
 use pickglass_record::ContractFile;
 
 use super::body_lines;
@@ -86,9 +86,9 @@ impl<'a> Source<'a> {
         // The open braces, by their positions.
         let mut open = Vec::new();
         for (next, token) in self.tokens.iter().enumerate() {
-            let (start, line) = next
-                .checked_sub(1)
-                .map_or((0, 1), |it| (self.tokens[it].end, self.end_line(it)));
+            let (start, line) = next.checked_sub(1).map_or((0, 1), |it| {
+                (self.tokens[it].end, self.tokens[it].last_line(self.text))
+            });
             for java in launches(&self.text[start..token.start], line)? {
                 let position = match open.last() {
                     None => Err("a launch block must stand before a method, or inside one"),
@@ -105,12 +105,6 @@ impl<'a> Source<'a> {
             }
         }
         Ok(blocks)
-    }
-
-    /// A text block is one token of several lines.
-    fn end_line(&self, at: usize) -> u32 {
-        let token = self.tokens[at];
-        token.line + self.text[token.start..token.end].matches('\n').count() as u32
     }
 
     /// The tokens between a brace and the start of its statement or declaration, without brackets.
@@ -253,7 +247,7 @@ impl<'a> Source<'a> {
         let last = if close == next {
             first.line
         } else {
-            self.end_line(close - 1)
+            self.tokens[close - 1].last_line(self.text)
         };
         let mut depth = 0;
         let statement_end = self.tokens[next..=close].iter().find(|it| {
@@ -286,9 +280,8 @@ impl<'a> Source<'a> {
 /// The launch blocks among the comments and blanks between two tokens.
 fn launches(mut gap: &str, mut line: u32) -> Result<Vec<Java>> {
     let mut found = Vec::new();
-    let breaks = |text: &str| text.matches('\n').count() as u32;
     while let Some(start) = gap.find('/') {
-        line += breaks(&gap[..start]);
+        line += line_breaks(&gap[..start]);
         let is_block = gap[start..].starts_with("/*");
         let inside = gap.get(start + 2..).unwrap_or_default();
         let (comment, rest) = inside.split_at(
@@ -318,11 +311,11 @@ fn launches(mut gap: &str, mut line: u32) -> Result<Vec<Java>> {
                 )
             })?;
             found.push(Java::new(
-                line + breaks(text.split("{{").next().unwrap_or_default()),
+                line + line_breaks(text.split("{{").next().unwrap_or_default()),
                 body,
             ));
         }
-        line += breaks(comment);
+        line += line_breaks(comment);
         gap = rest.strip_prefix("*/").unwrap_or(rest);
     }
     Ok(found)

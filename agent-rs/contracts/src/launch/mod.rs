@@ -7,6 +7,7 @@ pub mod region;
 use std::collections::BTreeSet;
 
 use pickglass_classfile::{ClassFile, Code, Instruction, InstructionIndex, Method};
+use pickglass_program::around_host;
 use pickglass_record::ContractFile;
 use serde::{Deserialize, Serialize};
 
@@ -277,7 +278,7 @@ fn signature<'a>(
 }
 
 fn site(class: &ClassFile, method: &str) -> String {
-    let method = method.split("_aroundBody").next().unwrap_or(method);
+    let method = around_host(method).unwrap_or(method);
     format!("{}.{method}", class.name().replace('/', "."))
 }
 

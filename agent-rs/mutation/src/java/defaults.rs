@@ -2,7 +2,7 @@
 
 use pickglass_classfile::{ArithmeticOp, Condition, Instruction, InstructionIndex, InvokeKind};
 use pickglass_classfile::{MethodDescriptor, Relation};
-use pickglass_program::{WeaverCall, is_accessor_name};
+use pickglass_program::{WeaverCall, around_host, is_accessor_name};
 
 use super::Change;
 use super::site::{Site, arithmetic_sign, plain, pop, relation_of, with_relation};
@@ -108,7 +108,7 @@ fn void_call(site: &Site, kind: InvokeKind) -> Option<Change> {
     // `proceed` has operators of its own, and an accessor is a field's write.
     let is_no_call = callee.name == "<init>"
         || WeaverCall::of(callee).is_some()
-        || callee.name.contains("_aroundBody")
+        || around_host(callee.name).is_some()
         || is_accessor_name(callee.name);
     if descriptor.result().is_some() || is_no_call {
         return None;

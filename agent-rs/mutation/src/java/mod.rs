@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::site::Site;
 use self::source::Shown;
 pub use self::source::edit;
-use crate::Operator;
+use crate::{Group, Operator};
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
@@ -75,6 +75,9 @@ pub fn mutants(
     operators: &[Operator],
 ) -> Vec<Mutant> {
     let mut found: Vec<Mutant> = Vec::new();
+    if operators.iter().all(|it| it.group() < Group::Java) {
+        return found;
+    }
     let mut numbers = FxHashMap::default();
     let mut compound_lines = FxHashMap::default();
     let needs_source = operators

@@ -13,28 +13,21 @@ use crate::probes::RUNTIME;
 /// A class's internal name, its empty value in the source, and a method that gives it.
 type Empty = (&'static str, &'static str, StaticMethod);
 
-const fn method(owner: &'static str, name: &'static str, descriptor: &'static str) -> StaticMethod {
-    StaticMethod {
-        owner,
-        name,
-        descriptor,
-    }
-}
-
 const fn boxed(class: &'static str, text: &'static str, descriptor: &'static str) -> Empty {
-    (class, text, method(class, "valueOf", descriptor))
+    (class, text, StaticMethod::new(class, "valueOf", descriptor))
 }
 
 const fn list(class: &'static str) -> Empty {
     (
         class,
         "java.util.Collections.emptyList()",
-        method(COLLECTIONS, "emptyList", "()Ljava/util/List;"),
+        StaticMethod::new(COLLECTIONS, "emptyList", "()Ljava/util/List;"),
     )
 }
 
 const COLLECTIONS: &str = "java/util/Collections";
-static BOOLEAN: StaticMethod = method("java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;");
+static BOOLEAN: StaticMethod =
+    StaticMethod::new("java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;");
 
 #[rustfmt::skip]
 static EMPTY: [Empty; 14] = [
@@ -44,15 +37,15 @@ static EMPTY: [Empty; 14] = [
     boxed("java/lang/Long", "0L", "(J)Ljava/lang/Long;"),
     boxed("java/lang/Float", "0f", "(F)Ljava/lang/Float;"),
     boxed("java/lang/Double", "0d", "(D)Ljava/lang/Double;"),
-    ("java/lang/String", "\"\"", method(RUNTIME, "emptyString", "()Ljava/lang/String;")),
+    ("java/lang/String", "\"\"", StaticMethod::new(RUNTIME, "emptyString", "()Ljava/lang/String;")),
     ("java/util/Optional", "java.util.Optional.empty()",
-        method("java/util/Optional", "empty", "()Ljava/util/Optional;")),
+        StaticMethod::new("java/util/Optional", "empty", "()Ljava/util/Optional;")),
     ("java/util/stream/Stream", "java.util.stream.Stream.empty()",
-        method(RUNTIME, "emptyStream", "()Ljava/util/stream/Stream;")),
+        StaticMethod::new(RUNTIME, "emptyStream", "()Ljava/util/stream/Stream;")),
     ("java/util/Map", "java.util.Collections.emptyMap()",
-        method(COLLECTIONS, "emptyMap", "()Ljava/util/Map;")),
+        StaticMethod::new(COLLECTIONS, "emptyMap", "()Ljava/util/Map;")),
     ("java/util/Set", "java.util.Collections.emptySet()",
-        method(COLLECTIONS, "emptySet", "()Ljava/util/Set;")),
+        StaticMethod::new(COLLECTIONS, "emptySet", "()Ljava/util/Set;")),
     list("java/util/List"),
     list("java/util/Collection"),
     list("java/lang/Iterable"),

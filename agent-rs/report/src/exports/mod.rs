@@ -52,9 +52,7 @@ fn caveats(report: &Report) -> Vec<String> {
         .tests
         .iter()
         .filter(|it| it.outcome == Outcome::Failed);
-    let is_changed = |item| (report.since.as_ref()).is_none_or(|it| it.has_unmeasured(item));
-    let unmeasured =
-        (report.unmeasured.iter()).filter(|it| it.ignored.is_none() && is_changed(*it));
+    let unmeasured = report.open_gaps();
     let counts = [
         (failed.count(), "test failed", "tests failed", ""),
         (

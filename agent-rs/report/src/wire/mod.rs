@@ -95,6 +95,12 @@ struct Document<'a> {
 }
 
 impl Report {
+    /// The unmeasured items that count against the scores: not ignored and, with `since`, changed.
+    pub fn open_gaps(&self) -> impl Iterator<Item = &Unmeasured> {
+        let is_changed = |item| (self.since.as_ref()).is_none_or(|it| it.has_unmeasured(item));
+        (self.unmeasured.iter()).filter(move |item| item.ignored.is_none() && is_changed(item))
+    }
+
     /// The bytes of report.json.
     pub fn to_json(&self) -> Vec<u8> {
         let document = Document {

@@ -112,7 +112,7 @@ pub fn plan(planning: &mut Planning, method: &Method, code: &Code) -> Result<Met
         has_risks: !code.handlers.is_empty(),
         knows_risk_pc: false,
     };
-    let is_test = walker.planning.role == Role::Test && test_methods::is_test(method);
+    let is_test = walker.planning.role == Role::Test && pickglass_program::is_test(method);
     walker.enter(is_test)?;
     let mut subsets = Arrivals::new(code, &flow);
     for block in (0..flow.blocks.len() as u32).map(BlockId) {

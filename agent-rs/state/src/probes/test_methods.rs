@@ -1,12 +1,6 @@
-//! Tells the methods that a test framework calls, and those from which it expects an exception.
+//! Tells the methods from which a test framework expects an exception.
 
 use pickglass_classfile::{Code, Instruction, Method};
-
-/// JUnit's and TestNG's `@Test`, and Jupiter's `@ParameterizedTest` and `@RepeatedTest`.
-pub fn is_test(method: &Method) -> bool {
-    let annotations = method.annotations().unwrap_or_default();
-    annotations.iter().any(|name| name.ends_with("Test"))
-}
 
 /// By JUnit 4's `expected` or its `ExpectedException` rule, or by TestNG's `expectedExceptions`.
 pub fn expects_exception(method: &Method, code: &Code) -> bool {
