@@ -92,11 +92,26 @@ pub(crate) fn write_reports(
     module: &str,
     texts: &SourceTexts,
 ) -> Result<String, Message> {
+    let (page, (json, mut files)) = rayon::join(
+        || html::page(report, module, texts),
+        || (report.to_json(), exported(project, report, module, texts)),
+    );
+    files.insert(0, (shelf::HTML, page.into_bytes()));
+    shelf::publish(&project.output, &json, &files)?;
+    Ok(project.output.join(shelf::HTML).display().to_string())
+}
+
+/// The files for other tools, by name.
+fn exported(
+    project: &Project,
+    report: &Report,
+    module: &str,
+    texts: &SourceTexts,
+) -> Vec<(&'static str, Vec<u8>)> {
     let findings = report.findings();
     let sarif = exports::sarif(report, &findings, texts, &within_repository(&project.root));
     let markdown = exports::markdown(report, &findings, module, texts);
     let mut files = vec![
-        (shelf::HTML, html::page(report, module, texts).into_bytes()),
         (shelf::SARIF, sarif),
         (shelf::MARKDOWN, markdown.into_bytes()),
     ];
@@ -117,8 +132,7 @@ pub(crate) fn write_reports(
         ));
         files.push((shelf::PIT, exports::pit(report)));
     }
-    shelf::publish(&project.output, &report.to_json(), &files)?;
-    Ok(project.output.join(shelf::HTML).display().to_string())
+    files
 }
 
 /// The way to a folder from the top of the Git working tree that holds it, if one does.

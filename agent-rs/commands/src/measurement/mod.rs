@@ -93,46 +93,57 @@ pub(crate) fn measure<'a>(
         program: &program,
         sources: &sources,
     };
-    let gather = || Surroundings::gather(project, &modules, &run, &files, own_jar);
-    let needs_advice = analyses.iter().any(|it| it.probes() == Analysis::Advice);
-    let surroundings = needs_advice.then(gather).flatten();
-    for &analysis in &analyses {
-        let is_reported =
-            analysis == Analysis::Interference && analyses.contains(&Analysis::Advice);
-        if analysis.probes() == Analysis::Advice && (surroundings.is_none() || is_reported) {
-            continue;
-        }
-        if analysis == Analysis::Contracts {
-            match contracts::section(&modules, &run, &test_sources)? {
-                Some(section) => draft.set_contracts(section),
-                None => {
-                    warnings.extend(contracts::idle_launch(project, [&sources, &test_sources]));
-                    continue;
+    let add_others = || {
+        let gather = || Surroundings::gather(project, &modules, &run, &files, own_jar);
+        let needs_advice = analyses.iter().any(|it| it.probes() == Analysis::Advice);
+        let surroundings = needs_advice.then(gather).flatten();
+        for &analysis in &analyses {
+            let is_reported =
+                analysis == Analysis::Interference && analyses.contains(&Analysis::Advice);
+            if analysis.probes() == Analysis::Advice && (surroundings.is_none() || is_reported) {
+                continue;
+            }
+            if analysis == Analysis::Contracts {
+                match contracts::section(&modules, &run, &test_sources)? {
+                    Some(section) => draft.set_contracts(section),
+                    None => {
+                        warnings.extend(contracts::idle_launch(project, [&sources, &test_sources]));
+                        continue;
+                    }
                 }
             }
-        }
-        for (class, reason) in &unreadable {
-            draft.add_gap(gaps.of_class(analysis.name(), class, reason));
-        }
-        for gap in gaps.of_run(analysis.probes().name(), &run) {
-            draft.add_gap(gap);
-        }
-        match analysis {
-            Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
-            Analysis::Dataflow => sections::add_dataflow(&mut draft, &run, &gaps),
-            Analysis::State => state::add(&mut draft, &run, &gaps, &places),
-            Analysis::Advice | Analysis::Interference => {
-                if let Some(surroundings) = &surroundings {
-                    let wanted = Wanted {
-                        coverage: analysis == Analysis::Advice,
-                        interference: (analyses.contains(&Analysis::Interference))
-                            .then_some((project, settings.interference)),
-                    };
-                    advice::add(&mut draft, &run, &files, surroundings, &places, wanted);
-                }
+            for (class, reason) in &unreadable {
+                draft.add_gap(gaps.of_class(analysis.name(), class, reason));
             }
-            Analysis::Contracts => {}
+            for gap in gaps.of_run(analysis.probes().name(), &run) {
+                draft.add_gap(gap);
+            }
+            match analysis {
+                Analysis::Lines => sections::add_lines(&mut draft, &run, &gaps),
+                Analysis::State => state::add(&mut draft, &run, &gaps, &places),
+                Analysis::Advice | Analysis::Interference => {
+                    if let Some(surroundings) = &surroundings {
+                        let wanted = Wanted {
+                            coverage: analysis == Analysis::Advice,
+                            interference: (analyses.contains(&Analysis::Interference))
+                                .then_some((project, settings.interference)),
+                        };
+                        advice::add(&mut draft, &run, &files, surroundings, &places, wanted);
+                    }
+                }
+                Analysis::Dataflow | Analysis::Contracts => {}
+            }
         }
+        Ok::<_, Message>(())
+    };
+    // Def-use coverage takes as long as the others together.
+    let has_dataflow = analyses.contains(&Analysis::Dataflow);
+    let (added, dataflow) = rayon::join(add_others, || {
+        has_dataflow.then(|| pickglass_dataflow::measure(&program, &run))
+    });
+    added?;
+    if let Some(coverage) = dataflow {
+        sections::add_dataflow(&mut draft, coverage, &gaps);
     }
 
     let scopes = Vec::from_iter(modules.all.iter().map(|it| (it.project, &it.scope)));

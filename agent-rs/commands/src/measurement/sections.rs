@@ -25,9 +25,8 @@ pub(super) fn add_lines(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>) {
     }));
 }
 
-pub(super) fn add_dataflow(draft: &mut Draft, run: &Run, gaps: &Gaps<'_>) {
+pub(super) fn add_dataflow(draft: &mut Draft, coverage: dataflow::Coverage, gaps: &Gaps<'_>) {
     let program = gaps.program;
-    let coverage = dataflow::measure(program, run);
     let place = |position: Position| {
         gaps.sources
             .place(&program[position.member].file, position.line)
