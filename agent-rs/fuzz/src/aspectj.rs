@@ -68,7 +68,7 @@ fn source(text: &str) -> bool {
     }
     for owner in &file.types {
         for advice in &owner.advice {
-            formula(owner, &advice.formals, &advice.pointcut);
+            formula(owner, &file.imports, &advice.formals, &advice.pointcut);
         }
     }
     let context = Context {

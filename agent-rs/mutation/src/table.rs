@@ -35,6 +35,8 @@ pub struct Primitive {
 pub struct Comparison {
     pub old: Formula,
     pub new: Formula,
+    /// Where the weaver may do something new even if the two agree, as at the entries of a new `cflow`.
+    pub besides: Formula,
     /// Whether the change is within one static pattern. Any other may break the rules of binding,
     /// which only the compiler knows.
     pub is_decisive: bool,
@@ -115,8 +117,9 @@ impl Comparison {
         ask: &mut dyn FnMut(&str) -> Option<Answers>,
     ) -> Differences {
         let (old, new) = (self.old.residues(count, ask), self.new.residues(count, ask));
+        let besides = self.besides.residues(count, ask);
         let shadows: Vec<_> = (0..count)
-            .filter(|&shadow| old[shadow] != new[shadow])
+            .filter(|&shadow| old[shadow] != new[shadow] || besides[shadow] != FALSE)
             .collect();
         let changed: Vec<_> = shadows
             .iter()

@@ -102,19 +102,18 @@ impl Builder {
         }
     }
 
-    /// For each row `0`, `1` or `?`. `None` if the pointcut cannot be resolved.
-    pub fn match_rows(
-        &mut self,
-        table: Table,
-        pointcut: &str,
-        scope: &Scope,
-    ) -> Result<Option<String>, Trouble> {
-        let verb = if table == Table::Shadows {
-            "match-shadows"
-        } else {
-            "match-methods"
-        };
-        let head = [verb, pointcut, scope.aspect, &scope.is_quoted.to_string()];
+    /// For each row of the table `0`, `1` or `?`. `None` if the pointcut cannot be resolved.
+    pub fn match_rows(&mut self, pointcut: &str, scope: &Scope) -> Result<Option<String>, Trouble> {
+        let head = [
+            "match",
+            pointcut,
+            scope.aspect,
+            &scope.is_quoted.to_string(),
+        ];
         Ok(self.ask(&head, scope.imports)?.pop())
+    }
+
+    pub fn drop_table(&mut self) -> Result<(), Trouble> {
+        self.ask(&["drop-table"], &[]).map(drop)
     }
 }

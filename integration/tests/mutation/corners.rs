@@ -3,7 +3,7 @@
 use std::fs;
 
 use pickglass_integration::Scratch;
-use pickglass_integration::mutation::{CODE_STYLE, SPRING, Subject};
+use pickglass_integration::mutation::{ANNOTATION_STYLE, CODE_STYLE, SPRING, Subject};
 use pickglass_testkit::jdk;
 
 use crate::aspects::status;
@@ -97,6 +97,125 @@ fn a_mutant_that_spoils_its_jvm_or_advises_itself_costs_no_other_verdict() {
     );
     // As the stack unwinds, each of its frames runs the advice again.
     assert_eq!(status(&mutants, "PCLO", "`!within(Bell)`"), "timeout");
+}
+
+#[test]
+fn a_class_that_only_another_aspect_advises_is_woven_again_where_a_mutant_reaches_it() {
+    let sources = [
+        BELL,
+        (
+            "Door.java",
+            "class Door { static void open() { Bell.ring(); new Horn().blow(); } }",
+        ),
+        ("Gong.java", "class Gong { static void strike() {} }"),
+        ("Horn.java", "class Horn { void blow() {} }"),
+        (
+            "Counting.aj",
+            r#"aspect Counting {
+            before(): call(* Bell.ring()) && within(Door) { Bell.log += "r"; }
+            before(): call(* blow()) && target(Cloneable) { Bell.log += "b"; } }"#,
+        ),
+        // Its body is inlined in Gong, and Horn is Cloneable only if it is woven.
+        (
+            "Echoing.aj",
+            r#"aspect Echoing {
+            declare parents: Horn implements Cloneable;
+            void around(): execution(* strike()) { Bell.log += "e"; Bell.ring(); } }"#,
+        ),
+    ];
+    let test = r#"Bell.log = ""; Gong.strike(); assertEquals("e", Bell.log); Door.open(); assertTrue(Bell.log.endsWith("b"));"#;
+    let scratch = program(CODE_STYLE, &sources, test);
+    let mutants = scratch.mutate("--operators PCLO,ABHA --targets Counting --verify");
+    assert_eq!(status(&mutants, "PCLO", "`!within(Door)`"), "killed");
+    let removals = mutants.iter().filter(|it| it["operator"] == "ABHA");
+    assert_eq!(
+        removals.map(|it| text(&it["status"])).collect::<Vec<_>>(),
+        ["survived", "killed"]
+    );
+}
+
+#[test]
+fn a_class_with_no_advice_is_woven_for_a_new_cflow_or_a_handler() {
+    let sources = [
+        BELL,
+        (
+            "Door.java",
+            "class Door { static void open() { Bell.ring(); } }",
+        ),
+        (
+            "Net.java",
+            "class Net { static void hold() { try { throw new Error(); } catch (Error it) {} } }",
+        ),
+        ("Gong.java", "class Gong { static void strike() {} }"),
+        (
+            "A.aj",
+            r#"aspect A {
+            pointcut inDoor(): execution(* ring()) && cflow(execution(* open()));
+            before(): execution(* strike()) && !within(Net) { Bell.log += "s"; }
+            after(): handler(Error) { Bell.log += "h"; } }"#,
+        ),
+    ];
+    let test = r#"Bell.log = ""; Door.open(); Net.hold(); assertEquals("", Bell.log);"#;
+    let scratch = program(CODE_STYLE, &sources, test);
+    let mutants = scratch.mutate("--operators PCCR,ABAR --verify");
+    assert_eq!(
+        status(&mutants, "PCCR", "strike())` becomes `inDoor()`"),
+        "killed"
+    );
+    assert_eq!(
+        status(&mutants, "ABAR", "`after` becomes `before`"),
+        "killed"
+    );
+}
+
+#[test]
+fn an_aspect_with_no_source_is_woven_with_every_mutant() {
+    let sources = [
+        BELL,
+        (
+            "Audit.aj",
+            "aspect Audit { before(): execution(* Bell.ring()) {} }",
+        ),
+        (
+            "Chime.aj",
+            r#"aspect Chime { before(): execution(* Bell.ring()) { Bell.log += "c"; } }"#,
+        ),
+    ];
+    let test = r#"Bell.log = ""; Bell.ring(); assertEquals("c", Bell.log);"#;
+    let scratch = program(CODE_STYLE, &sources, test);
+    fs::remove_file(scratch.project.sources[0].join("Chime.aj")).unwrap();
+    assert_eq!(
+        status(&scratch.mutate("--operators ABHA"), "ABHA", "is removed"),
+        "survived"
+    );
+}
+
+#[test]
+fn the_type_of_a_formal_is_the_imported_one_though_java_lang_has_its_name() {
+    let sources = [
+        (
+            "m/Bell.java",
+            r#"package m; public class Bell { public static String log = ""; static void ring() {} }"#,
+        ),
+        (
+            "m/Record.java",
+            "package m; public class Record { public void save() { Bell.ring(); } }",
+        ),
+        (
+            "m/Draft.java",
+            "package m; public class Draft extends Record { public void edit() { Bell.ring(); } }",
+        ),
+        (
+            "a/Log.java",
+            r#"package a; import m.Record; import org.aspectj.lang.annotation.*;
+            @Aspect public class Log {
+              @Before("execution(* ring()) && cflow(execution(* save()) && this(r))")
+              public void log(Record r) { m.Bell.log += "x"; } }"#,
+        ),
+    ];
+    let test = r#"m.Bell.log = ""; new m.Draft().edit(); assertEquals("", m.Bell.log);"#;
+    let mutants = program(ANNOTATION_STYLE, &sources, test).mutate("--operators PCLO");
+    assert_eq!(status(&mutants, "PCLO", "`!execution(* save())`"), "killed");
 }
 
 #[test]

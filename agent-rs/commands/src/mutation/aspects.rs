@@ -1,22 +1,26 @@
 //! Judges an aspect mutant: by the table where that can tell, else by its build, else by the tests.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use pickglass_aspectj::source::Declared;
 use pickglass_mutation::aspects::{Effect, Mutant, SOFTENING};
 use pickglass_mutation::normal::Normal;
-use pickglass_mutation::{Operator, digest};
+use pickglass_mutation::{Group, Operator, digest};
 use pickglass_report::Id;
 use pickglass_report::wire::MutantStatus;
 use pickglass_workers::Trouble;
 use rustc_hash::FxHashMap;
 
 use super::building::{Built, Extent};
-use super::catalogue::AspectFile;
+use super::catalogue::{AspectFile, Body, Candidate};
 use super::classes::Classes;
 use super::history::Verdict;
 use super::lane::Lane;
+use super::original::Original;
+use super::preparation::Aspects;
 use super::stage::write_overlay;
+use super::tables::Finding;
 use super::trial::{Court, Subject};
 use super::workshop::{Workshop, fault};
 
@@ -32,61 +36,53 @@ pub(super) fn as_duplicate(signatures: &[u64], seen: &Seen) -> Option<Verdict> {
     })
 }
 
+/// Roughly how long an aspect mutant will take, in classes woven.
+pub(super) fn effort(aspects: &Aspects, candidate: &Candidate) -> usize {
+    /// What any build costs besides.
+    const COMPILING: usize = 40;
+    let Body::Aspect(_, mutant) = &candidate.body else {
+        return 0;
+    };
+    let workshop = &aspects.workshop;
+    let classes = match (&mutant.effect, aspects.findings.get(&candidate.shown.id)) {
+        (_, Some(finding)) if finding.is_equivalence() => return 1,
+        (_, Some(finding)) => workshop.advised.len() + finding.classes.len(),
+        (Effect::Advised, None) => workshop.advised.len(),
+        (_, None) => workshop.unwoven.main.len(),
+    };
+    COMPILING + classes
+}
+
 pub(super) struct Case<'a> {
     pub court: &'a Court<'a>,
     pub workshop: &'a Workshop<'a>,
+    pub original: &'a Original,
     pub file: &'a AspectFile,
     pub mutant: &'a Mutant,
+    /// What the table says of it.
+    pub finding: Option<&'a Finding>,
+    pub bystanders: &'a BTreeSet<Arc<str>>,
 }
 
 impl Case<'_> {
     pub fn judge(&self, lane: &mut Lane, seen: &Seen, killers: &[Id]) -> Result<Verdict, Trouble> {
         lane.retire_worn();
-        let mut signatures = Vec::new();
-        let extent = match &self.mutant.effect {
-            Effect::Advised => Extent::Advised(BTreeSet::new()),
-            Effect::Any => Extent::All,
-            Effect::Shadows(comparison) => {
-                match self
-                    .workshop
-                    .compare(lane, self.file, self.mutant, comparison)
-                {
-                    None => Extent::All,
-                    Some(finding) => {
-                        if finding.signature.is_some() && finding.classes.is_empty() {
-                            return Ok(Verdict::because(
-                                MutantStatus::Equivalent,
-                                "it selects the same join points",
-                            ));
-                        }
-                        signatures.extend(finding.signature);
-                        if self.may_add_interfaces() {
-                            Extent::All
-                        } else {
-                            Extent::Advised(finding.classes)
-                        }
-                    }
-                }
-            }
-        };
+        if self.finding.is_some_and(Finding::is_equivalence) {
+            return Ok(Verdict::because(
+                MutantStatus::Equivalent,
+                "it selects the same join points",
+            ));
+        }
+        let mut signatures = Vec::from_iter(self.finding.and_then(|it| it.signature));
         if let Some(duplicate) = as_duplicate(&signatures, seen) {
             return Ok(duplicate);
         }
-        let needs_real_order = self.workshop.order_matters()
-            || self.mutant.operator == Operator::Pcce
-                && self.workshop.declares_annotations()
-                && self.mutant.description.contains('@');
-        let extent = if needs_real_order || self.may_break_sources() {
-            Extent::Sources
-        } else {
-            extent
-        };
-        let built = match self.build(lane, &extent)? {
+        let built = match self.build_what_can_differ(lane)? {
             Ok(built) => built,
             Err(anomalous) => return Ok(anomalous),
         };
         let mut forms = self.workshop.forms_of(&built.classes)?;
-        forms.retain(|class, form| self.workshop.forms.get(class) != Some(form));
+        forms.retain(|class, form| self.original.forms.get(class) != Some(form));
         if let Some(error) = built.unseen_errors.first().filter(|_| forms.is_empty()) {
             let reason = format!("the weaver would refuse a class that no test loads: {error}");
             return Ok(Verdict::because(MutantStatus::Uncovered, reason));
@@ -120,10 +116,49 @@ impl Case<'_> {
         }
     }
 
+    fn build_what_can_differ(&self, lane: &mut Lane) -> Result<Result<Built, Verdict>, Trouble> {
+        let workshop = self.workshop;
+        let needs_real_order = workshop.order_matters()
+            || self.mutant.operator == Operator::Pcce
+                && workshop.declares_annotations()
+                && self.mutant.description.contains('@');
+        let more = match (&self.mutant.effect, self.finding) {
+            _ if needs_real_order || self.may_break_sources() => {
+                return self.build(lane, &Extent::Sources);
+            }
+            (Effect::Advised, _) => &BTreeSet::new(),
+            (_, Some(finding)) if !self.may_add_interfaces() => &finding.classes,
+            _ => return self.build(lane, &Extent::All),
+        };
+        // A declaration can change what the other aspects do.
+        let may_change_others = self.mutant.operator.group() == Group::Declare
+            || self.other_aspects().any(|it| more.contains(it));
+        if !may_change_others && !self.bystanders.is_empty() {
+            let involved = &workshop.advised - self.bystanders;
+            let differs =
+                |built: &Built, it| built.classes.get(it) != self.original.classes.get(it);
+            match self.build(lane, &Extent::Only(&involved | more))? {
+                Ok(built) if self.other_aspects().any(|it| differs(&built, it)) => {}
+                built => return Ok(built),
+            }
+        }
+        self.build(lane, &Extent::Only(&workshop.advised | more))
+    }
+
+    /// The classes of the other files. A change to one reaches those in which its advice is inlined.
+    fn other_aspects(&self) -> impl Iterator<Item = &str> {
+        let files = self.workshop.files.iter();
+        let others = files.filter(|it| it.path != self.file.path);
+        others.flat_map(|it| &it.classes).map(String::as_str)
+    }
+
     fn build(&self, lane: &mut Lane, extent: &Extent) -> Result<Result<Built, Verdict>, Trouble> {
-        let built = self
+        let mut built = self
             .workshop
             .build(lane, Some((self.file, &self.mutant.edit)), extent)?;
+        for errors in [&mut built.errors, &mut built.unseen_errors] {
+            errors.retain(|it| !self.original.errors.contains(it));
+        }
         let Some(error) = built.errors.first() else {
             return Ok(Ok(built));
         };
@@ -145,11 +180,13 @@ impl Case<'_> {
     }
 
     fn test(&self, lane: &mut Lane, built: &Classes, units: &[usize]) -> Result<Verdict, Trouble> {
-        let overlay = write_overlay(&lane.folder.join("overlay"), built).map_err(fault)?;
+        let mut changed = built.clone();
+        changed.retain(|name, bytes| self.original.classes.get(name) != Some(bytes));
+        let overlay = write_overlay(&lane.folder.join("overlay"), &changed).map_err(fault)?;
         let subject = Subject {
             slot: None,
-            overlay: Some(&overlay),
-            original: Some(&self.workshop.original_folder),
+            overlays: &[&overlay, &self.original.folder],
+            original: &[&self.original.folder],
             needs_own_loader: true,
         };
         Ok(self.court.judge(lane, subject, units).0)
@@ -195,7 +232,7 @@ impl Case<'_> {
         for (name, form) in forms {
             // A new class is a closure, which only a changed method makes.
             let (Some(class), Some(original)) =
-                (court.stage.classes.get(name), self.workshop.forms.get(name))
+                (court.stage.classes.get(name), self.original.forms.get(name))
             else {
                 continue;
             };

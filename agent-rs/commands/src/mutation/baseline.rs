@@ -141,7 +141,7 @@ impl Baseline {
             Message::error(format!("the tests cannot be run in a worker: {trouble}"))
         };
         let mut first_pass = |is_flat| {
-            lane.load(stage, None, is_flat)
+            lane.load(stage, &[], is_flat)
                 .and_then(|()| Pass::run(lane, stage, suite))
                 .map_err(broken)
         };

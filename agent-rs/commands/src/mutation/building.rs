@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pickglass_mutation::Edit;
 use pickglass_workers::{Trouble, joined};
@@ -15,9 +16,8 @@ use super::workshop::{Workshop, fault, in_weaving_order};
 
 /// Which classes to weave.
 pub(super) enum Extent {
-    /// Those that the original aspects change, which takes in the targets of inter-type
-    /// declarations, and these.
-    Advised(BTreeSet<String>),
+    /// The aspects, and these.
+    Only(BTreeSet<Arc<str>>),
     All,
     /// All, and from source where the build does so.
     Sources,
@@ -94,9 +94,8 @@ impl Workshop<'_> {
         let sources: Vec<_> = sources.collect();
         let is_input = |name: &String| {
             let is_chosen = match extent {
-                Extent::Advised(more) => {
-                    self.advised.contains(name)
-                        || more.contains(name)
+                Extent::Only(chosen) => {
+                    chosen.contains(name.as_str())
                         || self.files.iter().any(|it| it.classes.contains(name))
                 }
                 Extent::All | Extent::Sources => true,
@@ -197,10 +196,7 @@ impl Workshop<'_> {
             classes: classes::read(&output).map_err(fault)?,
             ..Built::default()
         };
-        for [class, error] in errors
-            .into_iter()
-            .filter(|[_, it]| !self.usual_errors.contains(it))
-        {
+        for [class, error] in errors {
             match self.setting.is_never_loaded(&class) {
                 true => built.unseen_errors.push(error),
                 false => built.errors.push(error),

@@ -1,32 +1,29 @@
 //! Takes the verdicts that still hold from the history, and shares the rest out among the workers.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use pickglass_mutation::{aspects, digest};
-use pickglass_program::{Class, Program};
+use pickglass_program::Program;
 use pickglass_report::Id;
 use pickglass_report::message::counted;
 use pickglass_report::wire::{Mutant, MutantStatus};
 use pickglass_workers::Trouble;
 
-use super::aspects::{Case, Seen, as_duplicate};
-use super::baseline::Baseline;
+use super::aspects::{Case, Seen, as_duplicate, effort};
 use super::catalogue::{Body, Candidate, Catalogue};
 use super::history::{Appender, Entry, History, Verdict};
 use super::lane::Lane;
+use super::preparation::{Aspects, Preparation, join};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::setting::Setting;
 use super::stage::Stage;
 use super::suite::Suite;
 use super::trial::Court;
-use super::workshop::Workshop;
 use super::{Stop, java};
-use crate::sources::Sources;
-use crate::{Message, paths, terminal};
+use crate::{Message, terminal};
 
 /// The verdicts that need no JVM.
 struct Memory<'a> {
@@ -128,41 +125,37 @@ pub(super) fn run(
     );
 
     let tested = setting.tested()?;
-    let switches = jobs
-        .iter()
-        .copied()
-        .flatten()
-        .filter_map(|it| match &it.body {
-            Body::Java(mutant) => Some((it.shown.id, mutant)),
-            Body::Aspect(..) => None,
-        });
+    let candidates: Vec<_> = jobs.iter().copied().flatten().copied().collect();
+    let switches = candidates.iter().filter_map(|it| match &it.body {
+        Body::Java(mutant) => Some((it.shown.id, mutant)),
+        Body::Aspect(..) => None,
+    });
     let stage = Stage::new(setting, &tested, program, &switches.collect::<Vec<_>>())?;
     let mut lanes = (0..threads)
         .map(|it| Lane::new(setting, it))
         .collect::<Result<Vec<_>, _>>()?;
-    let sources =
-        matches!(jobs[0][0].body, Body::Aspect(..)).then(|| source_paths(setting, program));
-    let prepare = |lane: &mut Lane| {
-        sources.map(|sources| Workshop::new(setting, lane, &catalogue.files, &tested, sources))
+    let preparation = Preparation {
+        setting,
+        program,
+        files: &catalogue.files,
+        tested: &tested,
+        candidates: &candidates,
     };
-    let (baseline, workshop) = match &mut lanes[..] {
-        [first, second, ..] => thread::scope(|scope| {
-            let workshop = scope.spawn(|| prepare(second));
-            (Baseline::run(first, &stage, suite), join(workshop))
-        }),
-        lanes => (
-            Baseline::run(&mut lanes[0], &stage, suite),
-            prepare(&mut lanes[0]),
-        ),
-    };
+    let (baseline, aspects) = preparation.run(&mut lanes, &stage, suite)?;
+    if let Some(Ok(aspects)) = &aspects {
+        // So that no worker is left alone with a long one at the end.
+        jobs.sort_by_cached_key(|job| {
+            Reverse(job.iter().map(|it| effort(aspects, it)).sum::<usize>())
+        });
+    }
     let campaign = Campaign {
         court: Court {
             stage: &stage,
             suite,
-            baseline: &baseline?,
+            baseline: &baseline,
             chosen,
         },
-        workshop,
+        aspects,
         memory,
         surroundings: setting.surroundings,
         appender: history.appender()?,
@@ -199,27 +192,6 @@ fn default_threads() -> usize {
         .min(8)
 }
 
-fn join<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread
-        .join()
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-fn source_paths(setting: &Setting, program: &Program) -> BTreeMap<String, PathBuf> {
-    let sources = Sources::new(setting.project, &setting.project.sources);
-    let path = |class: &Class| {
-        Some(paths::clean(
-            &setting
-                .project
-                .root
-                .join(&sources.get(class.source.as_ref()?)?.path),
-        ))
-    };
-    (program.classes().map(|it| &program[it]))
-        .filter_map(|class| Some((class.file.name().to_owned(), path(class)?)))
-        .collect()
-}
-
 #[derive(Default)]
 struct Findings {
     mutants: Vec<Mutant>,
@@ -229,7 +201,7 @@ struct Findings {
 struct Campaign<'a> {
     court: Court<'a>,
     /// `None` if no aspect mutant is to be judged.
-    workshop: Option<Result<Workshop<'a>, Trouble>>,
+    aspects: Option<Result<Aspects<'a>, Trouble>>,
     memory: Memory<'a>,
     surroundings: u64,
     appender: Appender,
@@ -286,9 +258,18 @@ impl Campaign<'_> {
         Ok(())
     }
 
-    fn case<'c>(&'c self, file: usize, mutant: &'c aspects::Mutant) -> Result<Case<'c>, Trouble> {
-        let workshop = self
-            .workshop
+    fn case<'c>(
+        &'c self,
+        id: Id,
+        file: usize,
+        mutant: &'c aspects::Mutant,
+    ) -> Result<Case<'c>, Trouble> {
+        let Aspects {
+            workshop,
+            original,
+            findings,
+        } = self
+            .aspects
             .as_ref()
             .expect("it is made for aspect mutants")
             .as_ref()
@@ -296,8 +277,11 @@ impl Campaign<'_> {
         Ok(Case {
             court: &self.court,
             workshop,
+            original,
             file: &workshop.files[file],
             mutant,
+            finding: findings.get(&id),
+            bystanders: &original.bystanders[file],
         })
     }
 
@@ -319,7 +303,10 @@ impl Campaign<'_> {
             ),
             // A pointcut can reach any class, so its verdict depends on them all.
             Body::Aspect(file, mutant) => {
-                let mut attempt = || self.case(*file, mutant)?.judge(lane, seen, killers);
+                let mut attempt = || {
+                    self.case(candidate.shown.id, *file, mutant)?
+                        .judge(lane, seen, killers)
+                };
                 let verdict = attempt().or_else(|_| attempt());
                 (
                     verdict
@@ -341,8 +328,10 @@ impl Campaign<'_> {
         }
         let full = match &candidate.body {
             Body::Java(_) => java::verify(&self.court, lane, candidate)?,
-            Body::Aspect(file, mutant) => (self.case(*file, mutant).and_then(|it| it.verify(lane)))
-                .unwrap_or_else(|it| Verdict::because(MutantStatus::Error, it.to_string())),
+            Body::Aspect(file, mutant) => (self
+                .case(candidate.shown.id, *file, mutant)
+                .and_then(|it| it.verify(lane)))
+            .unwrap_or_else(|it| Verdict::because(MutantStatus::Error, it.to_string())),
         };
         let outcome = |status| match status {
             MutantStatus::Timeout => MutantStatus::Killed,

@@ -32,7 +32,7 @@ pub(super) struct Candidate {
 pub(super) enum Body {
     Java(java::Mutant),
     /// With the position of its file in the catalogue.
-    Aspect(usize, aspects::Mutant),
+    Aspect(usize, Box<aspects::Mutant>),
 }
 
 /// A source file that holds an aspect or a pointcut.
@@ -317,7 +317,7 @@ impl Catalogue {
                         },
                         member: mutant.member_key.clone(),
                         lines,
-                        body: Body::Aspect(number, mutant),
+                        body: Body::Aspect(number, Box::new(mutant)),
                     });
                 }
             }

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use super::setting::Setting;
 use super::stage::Stage;
 use super::suite::Suite;
-use super::tables::Tables;
 use super::workshop::fault;
 use super::{classes, module_path};
 use crate::Message;
@@ -28,8 +27,6 @@ pub(super) struct Lane<'a> {
     pub folder: PathBuf,
     runner: Option<Runner>,
     builder: Option<Builder>,
-    /// Those that the builder holds.
-    pub tables: Tables,
     pub loaded: Loaded,
     /// The test classes that have run in this loader.
     pub warm: FxHashSet<usize>,
@@ -42,7 +39,6 @@ impl<'a> Lane<'a> {
             folder: classes::empty(&setting.work(&format!("lane-{number}")))?,
             runner: None,
             builder: None,
-            tables: Tables::default(),
             loaded: Loaded::Nothing,
             warm: FxHashSet::default(),
         })
@@ -53,9 +49,7 @@ impl<'a> Lane<'a> {
         if self.runner.as_ref().is_some_and(Runner::is_worn) {
             self.stop_runner();
         }
-        if self.builder.take_if(|it| it.is_worn()).is_some() {
-            self.tables = Tables::default();
-        }
+        self.builder.take_if(|it| it.is_worn());
     }
 
     /// Whether the next test will be the first in its class loader.
@@ -72,12 +66,11 @@ impl<'a> Lane<'a> {
     pub fn load(
         &mut self,
         stage: &Stage,
-        overlay: Option<&Path>,
+        overlays: &[&Path],
         is_flat: bool,
     ) -> Result<(), Trouble> {
         let setting = self.setting;
-        let overlays: Vec<_> = overlay
-            .into_iter()
+        let overlays: Vec<_> = (overlays.iter().copied())
             .chain([stage.folder.as_path()])
             .map(Path::to_owned)
             .collect();
@@ -159,7 +152,7 @@ impl<'a> Lane<'a> {
                 &self.folder,
             )?),
         };
-        ask(builder).inspect_err(|_| (self.builder, self.tables) = (None, Tables::default()))
+        ask(builder).inspect_err(|_| self.builder = None)
     }
 }
 
@@ -183,6 +176,10 @@ fn builder_launch(setting: &Setting, folder: &Path) -> Launch {
         .chain(weavers_jar);
     let own_flags = [
         "--add-opens=java.base/java.lang=ALL-UNNAMED".to_owned(),
+        // All that a build makes lives until it ends, and a small heap would copy it again and again.
+        "-XX:InitialRAMPercentage=2".to_owned(),
+        "-XX:NewRatio=1".to_owned(),
+        "-XX:MetaspaceSize=128m".to_owned(),
         // The weaver would keep a class by its URL, which each mutant has in turn.
         "-Dorg.aspectj.apache.bcel.useSharedCache=false".to_owned(),
         format!("-Dorg.aspectj.dump.directory={}", folder.display()),

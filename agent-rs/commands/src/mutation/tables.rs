@@ -1,17 +1,21 @@
-//! Asks a builder's table of shadows, or of Spring's methods, what a mutated pointcut selects.
+//! Asks a builder's table of shadows, or of Spring's methods, what the mutated pointcuts select.
+//!
+//! The table is as large as the program, so one builder makes it, answers for all mutants, and drops it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use pickglass_aspectj::source::Type;
 use pickglass_aspectj::{Pointcut, TypePattern};
-use pickglass_mutation::aspects::{Claim, Mutant, formula, rivals};
+use pickglass_mutation::aspects::{Claim, Effect, Mutant, formula, rivals};
 use pickglass_mutation::table::{Answers, Comparison, NEVER};
 use pickglass_program::AdviceKind;
-use pickglass_workers::{Scope, Table};
+use pickglass_report::Id;
+use pickglass_workers::{Builder, Scope, Table};
 use rustc_hash::FxHashMap;
 
-use super::catalogue::AspectFile;
-use super::classes;
+use super::catalogue::{AspectFile, Body, Candidate};
+use super::classes::{self, Classes};
 use super::lane::Lane;
 use super::setting::Weaving;
 use super::workshop::{Workshop, in_weaving_order};
@@ -27,157 +31,89 @@ const UNTABLED_OPTIONS: [&str; 6] = [
     "-Xlintfile",
 ];
 
-#[derive(Default)]
-pub(super) struct Tables {
-    /// The class of each row. `Some(None)` where there is no table to trust.
-    owners: Option<Option<Vec<String>>>,
-    /// By the type that the pointcut is in, and its text.
-    answers: FxHashMap<(String, String), Option<Answers>>,
-    /// The aspects whose order may hang on the length of their pointcuts.
-    rivals: BTreeSet<String>,
-    libraries: Option<ClassIndex>,
-}
-
 pub(super) struct Finding {
     /// Those with a row at which the pointcuts may differ.
-    pub classes: BTreeSet<String>,
+    pub classes: BTreeSet<Arc<str>>,
     /// `None` where those rows are not all that the mutant can change.
     pub signature: Option<u64>,
 }
 
-struct Asker<'a> {
-    workshop: &'a Workshop<'a>,
-    table: Table,
-    file: &'a AspectFile,
-    owner: &'a Type,
+impl Finding {
+    pub fn is_equivalence(&self) -> bool {
+        self.signature.is_some() && self.classes.is_empty()
+    }
 }
 
-impl Workshop<'_> {
-    fn table(&self, file: &AspectFile) -> Option<Table> {
-        let is_untabled = |option: &String| {
-            UNTABLED_OPTIONS.iter().any(|it| option.starts_with(it)) || option.contains("error")
+/// By mutant. Of one that is missing, only a build can tell.
+pub(super) type Findings = FxHashMap<Id, Finding>;
+
+/// What the table says, not yet checked against the weaver.
+#[derive(Default)]
+pub(super) struct Survey {
+    findings: Findings,
+    /// By aspect, the classes with a shadow that its unchanged pointcuts may select.
+    selected: BTreeMap<String, BTreeSet<Arc<str>>>,
+}
+
+struct Asker<'a, 'l> {
+    workshop: &'a Workshop<'a>,
+    lane: &'a mut Lane<'l>,
+    table: Table,
+    /// The class of each row.
+    owners: Vec<Arc<str>>,
+    /// By the type that the pointcut is in, and its text.
+    answers: FxHashMap<(String, String), Option<Answers>>,
+    libraries: Option<ClassIndex>,
+    /// Whether the builder has failed, and taken its table with it.
+    is_lost: bool,
+}
+
+impl Survey {
+    pub fn new(workshop: &Workshop, lane: &mut Lane, candidates: &[&Candidate]) -> Self {
+        let compared = candidates.iter().filter_map(|it| match &it.body {
+            Body::Aspect(file, mutant) => match &mutant.effect {
+                Effect::Shadows(comparison) => Some((it.shown.id, *file, mutant, comparison)),
+                Effect::Advised | Effect::Any => None,
+            },
+            Body::Java(_) => None,
+        });
+        let mut compared = compared.peekable();
+        let Some(mut asker) = compared.peek().and_then(|_| Asker::new(workshop, lane)) else {
+            return Self::default();
         };
-        match self.setting.weaving {
-            _ if !file.is_woven => Some(Table::Methods),
-            _ if self.order_matters() => None,
-            Weaving::Ahead
-                if !self.has_test_aspects && !self.ajc_options.iter().any(is_untabled) =>
-            {
-                // Where both the weaver and Spring read an aspect, neither's table is the whole truth.
-                Some(Table::Shadows).filter(|_| !file.is_read_by_spring)
+        let claims = asker.claims();
+        let files = workshop.files.iter();
+        let files: Vec<_> = files.map(|it| (it.text.as_str(), &it.syntax)).collect();
+        let rivals = rivals(&claims, &files);
+        let mut survey = Self::default();
+        for claim in &claims {
+            let classes = claim.shadows.iter().map(|&row| asker.owners[row].clone());
+            let selected = survey.selected.entry(claim.aspect.to_owned());
+            selected.or_default().extend(classes);
+        }
+        for (id, file, mutant, comparison) in compared {
+            let file = &workshop.files[file];
+            // Where both the weaver and Spring read an aspect, neither's table is the whole truth.
+            if !(file.is_woven && file.is_read_by_spring) {
+                let finding = asker.compare(file, mutant, comparison, &rivals);
+                survey.findings.insert(id, finding);
             }
-            _ => None,
+        }
+        match asker.is_lost || asker.lane.build(Builder::drop_table).is_err() {
+            true => Self::default(),
+            false => survey,
         }
     }
 
-    /// `None` where only a build can tell.
-    pub fn compare(
-        &self,
-        lane: &mut Lane,
-        file: &AspectFile,
-        mutant: &Mutant,
-        comparison: &Comparison,
-    ) -> Option<Finding> {
-        let owner = &file.syntax.types[mutant.owner];
-        let table = self.table(file)?;
-        if lane.tables.owners.is_none() {
-            let owners = self.tabulate(lane, table);
-            lane.tables.owners = Some(owners);
-        }
-        let count = lane.tables.owners.as_ref()?.as_ref()?.len();
-        let asker = Asker {
-            workshop: self,
-            table,
-            file,
-            owner,
-        };
-        let differences = comparison.differences(count, &mut |question| asker.ask(lane, question));
-        // A builder that failed meanwhile took its table with it.
-        let owners = lane.tables.owners.as_ref()?.as_ref()?;
-        let classes: BTreeSet<_> = differences
-            .shadows
-            .iter()
-            .map(|&row| &owners[row])
-            .collect();
-        // Any aspect may use a named pointcut, and a library's may be anyone's rival.
-        let rivals = &lane.tables.rivals;
-        let may_reorder = rivals.contains(&owner.name)
-            || mutant.pointcut.is_some() && !rivals.is_empty()
-            || !self.setting.project.build.aspect_path.is_empty();
-        Some(Finding {
-            classes: classes.into_iter().cloned().collect(),
-            signature: (comparison.is_decisive && !may_reorder).then_some(differences.signature),
-        })
-    }
-
-    fn tabulate(&self, lane: &mut Lane, table: Table) -> Option<Vec<String>> {
-        let aspect_path = &self.setting.project.build.aspect_path;
-        if table == Table::Methods {
-            let names: Vec<_> = self
-                .setting
-                .compiled
-                .all()
-                .map(|(name, _)| name.clone())
-                .collect();
-            let own = self.setting.own_and_libraries().0;
-            let mut owners = lane
-                .build(|it| it.tabulate(table, &own, aspect_path, &names))
-                .ok()?;
-            // The last row stands for the methods of all beans that libraries define.
-            owners.push(String::new());
-            return Some(owners);
-        }
-        let names = in_weaving_order(&classes::parse(self.unwoven.all()));
-        let owners = lane
-            .build(|it| it.tabulate(table, &self.class_path(&[]), aspect_path, &names))
-            .ok()?;
-        let claims = self.claims(lane, owners.len());
-        let files: Vec<_> = self
-            .files
-            .iter()
-            .map(|it| (it.text.as_str(), &it.syntax))
-            .collect();
-        lane.tables.rivals = rivals(&claims, &files)
-            .into_iter()
-            .map(str::to_owned)
-            .collect();
-        self.agrees_with_weaver(&claims, &owners).then_some(owners)
-    }
-
-    fn claims(&self, lane: &mut Lane, count: usize) -> Vec<Claim<'_>> {
-        let mut claims = Vec::new();
-        for (file, owner) in self.types() {
-            let asker = Asker {
-                workshop: self,
-                table: Table::Shadows,
-                file,
-                owner,
+    /// None, unless each of the `woven` classes that calls an aspect's advice has a row that one of
+    /// its pointcuts may select.
+    pub fn findings(self, workshop: &Workshop, woven: &Classes) -> Findings {
+        let woven = classes::parse(woven);
+        let agrees = workshop.types().all(|(file, owner)| {
+            let is_selected = |class: &str| {
+                let selected = self.selected.get(&owner.name);
+                class == owner.name || selected.is_some_and(|it| it.contains(class))
             };
-            for advice in &owner.advice {
-                let formula = formula(owner, &advice.formals, &advice.pointcut);
-                let rows = formula.candidates(count, &mut |question| asker.ask(lane, question));
-                claims.push(Claim {
-                    aspect: &owner.name,
-                    shadows: rows.into_iter().collect(),
-                });
-            }
-        }
-        claims
-    }
-
-    /// Every class that calls an aspect's advice must have a row that one of its pointcuts may select.
-    fn agrees_with_weaver(&self, claims: &[Claim], owners: &[String]) -> bool {
-        let woven = classes::parse(&self.original);
-        self.types().all(|(file, owner)| {
-            let rows = claims
-                .iter()
-                .filter(|it| it.aspect == owner.name)
-                .flat_map(|it| &it.shadows);
-            let selected: BTreeSet<_> = rows
-                .map(|&row| &owners[row])
-                .chain([&owner.name])
-                .map(String::as_str)
-                .collect();
             let is_advice = |name: &str| {
                 AdviceKind::of_woven_name(name).is_some()
                     || owner
@@ -190,55 +126,140 @@ impl Workshop<'_> {
                     .members()
                     .any(|(_, it)| it.owner == owner.name && is_advice(it.name))
             });
-            !file.syntax.problems.is_empty() || callers.all(|it| selected.contains(it.name()))
-        })
+            !file.syntax.problems.is_empty() || callers.all(|it| is_selected(it.name()))
+        });
+        match agrees {
+            true => self.findings,
+            false => Findings::default(),
+        }
     }
 }
 
-impl Asker<'_> {
-    fn ask(&self, lane: &mut Lane, question: &str) -> Option<Answers> {
-        let key = (self.owner.name.clone(), question.to_owned());
-        if let Some(known) = lane.tables.answers.get(&key) {
+/// `None` where there is none to trust.
+pub(super) fn table(workshop: &Workshop) -> Option<Table> {
+    let is_untabled = |option: &String| {
+        UNTABLED_OPTIONS.iter().any(|it| option.starts_with(it)) || option.contains("error")
+    };
+    if !workshop.is_woven() {
+        return Some(Table::Methods);
+    }
+    let is_plain = workshop.setting.weaving == Weaving::Ahead
+        && !workshop.order_matters()
+        && !workshop.has_test_aspects
+        && !workshop.ajc_options.iter().any(is_untabled);
+    is_plain.then_some(Table::Shadows)
+}
+
+impl<'a, 'l> Asker<'a, 'l> {
+    fn new(workshop: &'a Workshop<'a>, lane: &'a mut Lane<'l>) -> Option<Self> {
+        let (table, setting) = (table(workshop)?, workshop.setting);
+        let (class_path, names) = match table {
+            Table::Methods => (
+                setting.own_and_libraries().0,
+                setting.compiled.all().map(|it| it.0.clone()).collect(),
+            ),
+            Table::Shadows => (
+                workshop.class_path(&[]),
+                in_weaving_order(&classes::parse(workshop.unwoven.all())),
+            ),
+        };
+        let aspect_path = &setting.project.build.aspect_path;
+        let mut owners = lane
+            .build(|it| it.tabulate(table, &class_path, aspect_path, &names))
+            .ok()?;
+        // The last row stands for the methods of all beans that libraries define.
+        owners.extend((table == Table::Methods).then(String::new));
+        let owners = (owners.chunk_by(String::eq))
+            .flat_map(|same| std::iter::repeat_n(Arc::from(same[0].as_str()), same.len()));
+        Some(Self {
+            workshop,
+            lane,
+            table,
+            owners: owners.collect(),
+            answers: FxHashMap::default(),
+            libraries: None,
+            is_lost: false,
+        })
+    }
+
+    /// The shadows that each unchanged advice may select. Spring's are no weaver's concern.
+    fn claims(&mut self) -> Vec<Claim<'a>> {
+        let (count, mut claims) = (self.owners.len(), Vec::new());
+        let is_weavers = self.table == Table::Shadows;
+        for (file, owner) in self.workshop.types().filter(|_| is_weavers) {
+            for advice in &owner.advice {
+                let formula = formula(
+                    owner,
+                    &file.syntax.imports,
+                    &advice.formals,
+                    &advice.pointcut,
+                );
+                let rows = formula.candidates(count, &mut |it| self.ask(file, owner, it));
+                claims.push(Claim {
+                    aspect: &owner.name,
+                    shadows: rows.into_iter().collect(),
+                });
+            }
+        }
+        claims
+    }
+
+    /// `rivals` are the aspects whose order may hang on the length of their pointcuts.
+    fn compare(
+        &mut self,
+        file: &AspectFile,
+        mutant: &Mutant,
+        comparison: &Comparison,
+        rivals: &BTreeSet<&str>,
+    ) -> Finding {
+        let (owner, count) = (&file.syntax.types[mutant.owner], self.owners.len());
+        let differences = comparison.differences(count, &mut |it| self.ask(file, owner, it));
+        // Any aspect may use a named pointcut, and a library's may be anyone's rival.
+        let may_reorder = rivals.contains(owner.name.as_str())
+            || mutant.pointcut.is_some() && !rivals.is_empty()
+            || !self.workshop.setting.project.build.aspect_path.is_empty();
+        let rows = differences.shadows.iter();
+        Finding {
+            classes: rows.map(|&row| self.owners[row].clone()).collect(),
+            signature: (comparison.is_decisive && !may_reorder).then_some(differences.signature),
+        }
+    }
+
+    fn ask(&mut self, file: &AspectFile, owner: &Type, question: &str) -> Option<Answers> {
+        let key = (owner.name.clone(), question.to_owned());
+        if let Some(known) = self.answers.get(&key) {
             return known.clone();
         }
         // A proxy is not its target, and Spring tests both on the bean and not on the method's class.
-        if self.table == Table::Methods
-            && ["this", "target"].iter().any(|it| question.starts_with(it))
-        {
+        let is_of_proxy = self.table == Table::Methods
+            && ["this", "target"].iter().any(|it| question.starts_with(it));
+        if is_of_proxy || self.is_lost {
             return None;
         }
-        let is_quoted = self
-            .owner
-            .advice
-            .iter()
-            .map(|it| &it.pointcut)
-            .chain(self.owner.pointcuts.iter().flat_map(|it| &it.definition))
+        let is_quoted = (owner.advice.iter().map(|it| &it.pointcut))
+            .chain(owner.pointcuts.iter().flat_map(|it| &it.definition))
             .any(|it| it.is_quoted);
         let scope = Scope {
-            aspect: &self.owner.name,
+            aspect: &owner.name,
             is_quoted,
-            imports: &self.file.syntax.imports,
+            imports: &file.syntax.imports,
         };
-        let mut answers = lane
-            .build(|it| it.match_rows(self.table, question, &scope))
-            .ok()?
-            .map(String::into_bytes);
+        let answers = self.lane.build(|it| it.match_rows(question, &scope));
+        self.is_lost = answers.is_err();
+        let mut answers = answers.ok()?.map(String::into_bytes);
         if let Some(answers) = answers.as_mut().filter(|_| self.table == Table::Methods) {
-            answers.push(if self.is_confined(lane, question) {
+            answers.push(if self.is_confined(question) {
                 NEVER
             } else {
                 b'?'
             });
         }
-        lane.tables
-            .answers
-            .entry(key)
-            .or_insert(answers.map(Answers::from))
-            .clone()
+        let known = self.answers.entry(key);
+        known.or_insert(answers.map(Answers::from)).clone()
     }
 
     /// Whether a primitive names a type that only the project can have.
-    fn is_confined(&self, lane: &mut Lane, question: &str) -> bool {
+    fn is_confined(&mut self, question: &str) -> bool {
         let pattern = match question.parse() {
             Ok(Pointcut::Member(_, signature)) => signature.declaring,
             Ok(Pointcut::Within(pattern)) => pattern,
@@ -253,8 +274,7 @@ impl Asker<'_> {
             return false;
         }
         let setting = self.workshop.setting;
-        let libraries = lane
-            .tables
+        let libraries = self
             .libraries
             .get_or_insert_with(|| ClassIndex::open_class_path(&setting.launch.class_path));
         let first = pattern

@@ -27,9 +27,9 @@ const KILLERS_KEPT: usize = 5;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Subject<'a> {
     pub slot: Option<u32>,
-    /// The mutant's own classes, and the same built without the mutation.
-    pub overlay: Option<&'a Path>,
-    pub original: Option<&'a Path>,
+    /// The folders that stand before the stage's classes, with the mutation and without.
+    pub overlays: &'a [&'a Path],
+    pub original: &'a [&'a Path],
     pub needs_own_loader: bool,
 }
 
@@ -156,7 +156,7 @@ impl Court<'_> {
                 Loaded::Shared
             };
             if lane.loaded != wanted {
-                self.load(lane, subject.overlay, wanted)?;
+                self.load(lane, subject.overlays, wanted)?;
                 first_in_loader = at;
             }
             verdict.tests_run += self.suite.tests_of(batch).count() as u32;
@@ -239,7 +239,7 @@ impl Court<'_> {
             .collect();
         for batches in [vec![batch.clone()], classes, all] {
             if self.control(lane, subject, &batches)? {
-                self.load(lane, subject.overlay, Loaded::Own)?;
+                self.load(lane, subject.overlays, Loaded::Own)?;
                 let run = self.run_all(lane, subject.slot, &batches);
                 lane.loaded = Loaded::Nothing;
                 return run;
@@ -260,7 +260,7 @@ impl Court<'_> {
     ) -> Result<bool, Trouble> {
         self.load(lane, subject.original, Loaded::Own)?;
         let passes = matches!(self.run_all(lane, None, batches)?, Run::Passed { .. });
-        lane.loaded = if passes && subject.original.is_none() {
+        lane.loaded = if passes && subject.original.is_empty() {
             Loaded::Shared
         } else {
             Loaded::Nothing
@@ -272,8 +272,8 @@ impl Court<'_> {
         Ok(passes)
     }
 
-    fn load(&self, lane: &mut Lane, overlay: Option<&Path>, loaded: Loaded) -> Result<(), Trouble> {
-        lane.load(self.stage, overlay, self.baseline.is_flat)?;
+    fn load(&self, lane: &mut Lane, overlays: &[&Path], loaded: Loaded) -> Result<(), Trouble> {
+        lane.load(self.stage, overlays, self.baseline.is_flat)?;
         lane.loaded = loaded;
         Ok(())
     }

@@ -1,22 +1,20 @@
-//! What the builds of all aspect mutants share: the classes before weaving, and the same woven
-//! with no mutation, which is what a mutant is compared with.
+//! What the builds of all aspect mutants share: the classes before weaving, and the options.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pickglass_aspectj::source::{Declared, Type};
 use pickglass_classfile::ClassFile;
 use pickglass_mutation::normal::{Normal, normalise};
-use pickglass_program::{AdviceKind, closure_host, is_aspect, is_compiled_by_ajc, is_woven};
+use pickglass_program::{closure_host, is_aspect, is_compiled_by_ajc, is_woven};
 use pickglass_workers::Trouble;
 
-use super::building::{Built, Extent};
 use super::catalogue::AspectFile;
 use super::classes::{self, Classes, Compiled};
 use super::lane::Lane;
 use super::setting::{Setting, Weaving};
-use super::stage::write_overlay;
-use crate::{Message, terminal};
+use crate::Message;
 
 pub(super) struct Workshop<'a> {
     pub setting: &'a Setting<'a>,
@@ -24,19 +22,14 @@ pub(super) struct Workshop<'a> {
     /// The main classes, and the tests' if the weaver sees those.
     pub unwoven: Compiled,
     pub unwoven_folder: PathBuf,
-    /// Those of them that the weaver changes.
-    pub advised: BTreeSet<String>,
+    /// Those of them that the weaver changes, which takes in the targets of inter-type declarations.
+    pub advised: BTreeSet<Arc<str>>,
     /// Whether the tests have aspects of their own, which must be kept from the main classes.
     pub has_test_aspects: bool,
     /// Where ajc compiles all the main code: each class's source.
     pub sources: BTreeMap<String, PathBuf>,
     pub ajc_options: Vec<String>,
     pub release: u16,
-    /// With no mutation: the classes that differ from the unwoven, the forms of all, and the errors.
-    pub original: Classes,
-    pub original_folder: PathBuf,
-    pub forms: BTreeMap<String, Normal>,
-    pub usual_errors: Vec<String>,
 }
 
 pub(super) fn fault(message: Message) -> Trouble {
@@ -135,13 +128,13 @@ impl<'a> Workshop<'a> {
             .max()
             .unwrap_or(8)
             .max(8);
-        let mut workshop = Self {
+        Ok(Self {
             setting,
             files,
             advised: unwoven
                 .all()
                 .filter(is_advised)
-                .map(|(name, _)| name.clone())
+                .map(|(name, _)| Arc::from(name.as_str()))
                 .collect(),
             unwoven,
             unwoven_folder: folder,
@@ -159,42 +152,12 @@ impl<'a> Workshop<'a> {
                     .any(|it| it.attribute("MethodParameters").is_some()),
             ),
             release,
-            original: Classes::new(),
-            original_folder: setting.work("original"),
-            forms: BTreeMap::new(),
-            usual_errors: Vec::new(),
-        };
-        if is_woven_at_all {
-            let extent = match workshop.order_matters() {
-                true => Extent::Sources,
-                false => Extent::Advised(BTreeSet::new()),
-            };
-            let Built {
-                classes,
-                errors,
-                unseen_errors,
-            } = workshop.build(lane, None, &extent)?;
-            if let Some(error) = errors
-                .first()
-                .filter(|_| setting.weaving == Weaving::Ahead || classes.is_empty())
-            {
-                return Err(Trouble::Fault(format!(
-                    "the unchanged aspects do not build here, so `mutation.ajc-options` may be needed: {error}"
-                )));
-            }
-            warn_of_other_advice(&classes, tested);
-            (workshop.original, workshop.usual_errors) =
-                (classes, [errors, unseen_errors].concat());
-        }
-        write_overlay(&workshop.original_folder, &workshop.original).map_err(fault)?;
-        let mut all: Classes = workshop
-            .unwoven
-            .all()
-            .map(|(name, bytes)| (name.clone(), bytes.clone()))
-            .collect();
-        all.extend(workshop.original.clone());
-        workshop.forms = workshop.forms_of(&all)?;
-        Ok(workshop)
+        })
+    }
+
+    /// Whether a weaver reads the aspects. If not, only Spring does.
+    pub fn is_woven(&self) -> bool {
+        self.files.iter().any(|it| it.is_woven)
     }
 
     pub fn types(&self) -> impl Iterator<Item = (&AspectFile, &Type)> {
@@ -295,27 +258,4 @@ fn ajc_options(setting: &Setting, release: u16, names_parameters: bool) -> Vec<S
     ];
     options.extend(defaults.into_iter().flatten());
     options
-}
-
-/// If our weave of the unchanged aspects is not the build's, no mutant's is.
-fn warn_of_other_advice(ours: &Classes, tested: &Compiled) {
-    let aspects = |bytes: &[u8]| {
-        let class = ClassFile::parse(bytes).ok()?;
-        let members = class.pool().members().map(|(_, member)| member);
-        let calls = members.filter(|it| {
-            it.name == "aspectOf"
-                || AdviceKind::of_woven_name(it.name).is_some_and(|it| it != AdviceKind::Around)
-        });
-        Some(calls.map(|it| it.owner.to_owned()).collect::<BTreeSet<_>>())
-    };
-    let differs = |(name, bytes): &(&String, &Vec<u8>)| {
-        ours.get(*name)
-            .is_some_and(|ours| aspects(ours) != aspects(bytes))
-    };
-    if let Some((name, _)) = tested.all().filter(|it| !is_weavers(it.0)).find(differs) {
-        terminal::tell(
-            &Message::warning(format!("the build and Pickglass weave different aspects into {}, so aspect mutants may be misjudged", name.replace('/', ".")))
-                .with_help("give the build's options, `-aspectpath` among them, in `mutation.ajc-options`"),
-        );
-    }
 }

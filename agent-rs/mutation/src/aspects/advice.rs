@@ -47,7 +47,7 @@ impl Maker<'_> {
                     {
                         Effect::Advised
                     }
-                    _ => Effect::Any,
+                    _ => self.widening(&advice.pointcut),
                 };
                 self.push_code(operator, description, edit, effect);
             }

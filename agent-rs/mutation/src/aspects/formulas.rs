@@ -26,24 +26,26 @@ pub(super) fn is_static(designator: &str) -> bool {
     )
 }
 
-/// The formula of a pointcut in this type.
-pub fn formula(owner: &Type, formals: &[Formal], written: &Written) -> Formula {
-    Builder::new(owner).build(&written.tree, written.text(), formals)
+/// The formula of a pointcut in this type, whose file has these imports.
+pub fn formula(owner: &Type, imports: &[String], formals: &[Formal], written: &Written) -> Formula {
+    Builder::new(owner, imports).build(&written.tree, written.text(), formals)
 }
 
 struct Builder<'a> {
     owner: &'a Type,
+    imports: &'a [String],
     references_left: usize,
-    /// The text of each `cflow`, which makes the weaver change the shadows of its inner pointcut.
-    flows: Vec<String>,
+    /// The text of each `cflow` and its inner pointcut, whose shadows the weaver changes too.
+    flows: Vec<(String, Formula)>,
     /// The named pointcuts that it could not follow, which may hold one.
     unknown: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(owner: &'a Type) -> Self {
+    fn new(owner: &'a Type, imports: &'a [String]) -> Self {
         Self {
             owner,
+            imports,
             references_left: MAX_REFERENCES,
             flows: Vec::new(),
             unknown: Vec::new(),
@@ -63,8 +65,9 @@ impl<'a> Builder<'a> {
             Form::Any { parts, .. } => return Formula::Any(all(parts)),
             Form::Not(inner) => return Formula::Not(Box::new(self.build(inner, text, formals))),
             Form::Group(inner) => return self.build(inner, text, formals),
-            Form::Flow { .. } => {
-                self.flows.push(spelled.clone());
+            Form::Flow { inner, .. } => {
+                let entries = self.build(inner, text, formals);
+                self.flows.push((spelled.clone(), entries));
                 return opaque(spelled);
             }
             Form::Primitive { name, operand } => (&text[name.clone()], &text[operand.clone()]),
@@ -74,7 +77,7 @@ impl<'a> Builder<'a> {
             "this" | "target" | "args" | "@annotation" | "@within" | "@withincode" => {
                 let type_of = |item: &'_ str| {
                     let formal = formals.iter().find(|it| it.name == item.trim());
-                    formal.map_or(item, |it| &it.type_name).to_owned()
+                    formal.map_or_else(|| item.to_owned(), |it| self.qualified(&it.type_name))
                 };
                 format!(
                     "{name}({})",
@@ -95,6 +98,16 @@ impl<'a> Builder<'a> {
             question: Some(question),
             is_static: is_static(name),
         })
+    }
+
+    /// A formal's type is named with the file's imports, which a pointcut in a string does not see.
+    fn qualified(&self, name: &str) -> String {
+        let first = name.split(['.', '[', '<']).next().unwrap_or(name);
+        let mut imports = self.imports.iter().filter_map(|it| it.rsplit_once('.'));
+        match imports.find(|(_, simple)| *simple == first) {
+            Some((package, _)) => format!("{package}.{name}"),
+            None => name.to_owned(),
+        }
     }
 
     /// A subaspect can override the pointcuts of an abstract one, so those are not followed.
@@ -170,18 +183,39 @@ impl Maker<'_> {
             true => (root(&written.tree, span.start), root(&tree, span.start)),
             false => (&written.tree, &tree),
         };
-        let (mut before, mut after) = (Builder::new(self.owner), Builder::new(self.owner));
-        let comparison = Comparison {
-            old: before.build(old_root, old, self.formals),
-            new: after.build(new_root, &new, self.formals),
-            is_decisive,
-            place: old_root.span.start,
-        };
-        let is_known =
-            |now: &[String], earlier: &[String]| now.iter().all(|it| earlier.contains(it));
-        match is_known(&after.flows, &before.flows) && is_known(&after.unknown, &before.unknown) {
-            true => Effect::Shadows(comparison),
-            false => Effect::Any,
+        let builder = || Builder::new(self.owner, &self.context.file.imports);
+        let (mut before, mut after) = (builder(), builder());
+        let old = before.build(old_root, old, self.formals);
+        let new = after.build(new_root, &new, self.formals);
+        if !after.unknown.iter().all(|it| before.unknown.contains(it)) {
+            return Effect::Any;
         }
+        let flows = after.flows.into_iter();
+        let new_flows = flows.filter(|it| !before.flows.contains(it));
+        let entries: Vec<_> = new_flows.map(|(_, entries)| entries).collect();
+        Effect::Shadows(Comparison {
+            old,
+            new,
+            is_decisive: is_decisive && entries.is_empty(),
+            besides: Formula::Any(entries),
+            place: old_root.span.start,
+        })
+    }
+
+    /// What it can do to make an advice apply at more of the shadows that its pointcut selects.
+    pub(super) fn widening(&self, written: &Written) -> Effect {
+        let nowhere = || Formula::Any(Vec::new());
+        Effect::Shadows(Comparison {
+            old: nowhere(),
+            new: nowhere(),
+            besides: formula(
+                self.owner,
+                &self.context.file.imports,
+                self.formals,
+                written,
+            ),
+            is_decisive: false,
+            place: written.tree.span.start,
+        })
     }
 }

@@ -17,8 +17,7 @@ public final class Builder {
         throws Exception;
   }
 
-  private Table shadows;
-  private Table methods;
+  private Table table;
 
   private Builder() {}
 
@@ -27,6 +26,10 @@ public final class Builder {
   }
 
   private List<String> answer(String verb, List<String> arguments) throws Exception {
+    if (verb.equals("drop-table")) {
+      table = null;
+      return List.of();
+    }
     String first = arguments.get(0);
     List<String> rest = arguments.subList(1, arguments.size());
     return switch (verb) {
@@ -36,20 +39,19 @@ public final class Builder {
       case "load-time" -> LoadTimeWeaver.weave(first, rest.get(0), rest.subList(1, rest.size()));
       case "advisors" -> SpringAspects.check(first, rest.get(0), rest.subList(1, rest.size()));
       case "shadows" -> {
-        shadows = new ShadowTable(first, rest.get(0), rest.subList(1, rest.size()));
-        yield shadows.owners();
+        table = new ShadowTable(first, rest.get(0), rest.subList(1, rest.size()));
+        yield table.owners();
       }
       case "methods" -> {
-        methods = new MethodTable(first, rest);
-        yield methods.owners();
+        table = new MethodTable(first, rest);
+        yield table.owners();
       }
-      case "match-shadows" -> match(shadows, first, rest);
-      case "match-methods" -> match(methods, first, rest);
+      case "match" -> match(first, rest);
       default -> throw new IllegalArgumentException(verb);
     };
   }
 
-  private static List<String> match(Table table, String pointcut, List<String> scope) {
+  private List<String> match(String pointcut, List<String> scope) {
     try {
       return List.of(
           table.match(

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import org.aspectj.ajdt.ajc.AjdtCommand;
@@ -33,7 +34,7 @@ final class QuickBuild extends AjdtCommand {
       return super.runCommand(arguments, handler);
     }
     try {
-      return new AjBuildManager(handler).batchBuild(config, handler);
+      return new Manager(handler).batchBuild(config, handler);
     } catch (IOException cause) {
       throw new UncheckedIOException(cause);
     }
@@ -45,6 +46,18 @@ final class QuickBuild extends AjdtCommand {
     return !arguments.contains("-bootclasspath")
         && (!arguments.contains("--release")
             || Collections.indexOfSubList(arguments, ownRelease) >= 0);
+  }
+
+  private static final class Manager extends AjBuildManager {
+    Manager(IMessageHandler handler) {
+      super(handler);
+    }
+
+    @Override
+    public void performCompilation(Collection<File> files) {
+      QuickLookup.install(getBcelWorld());
+      super.performCompilation(files);
+    }
   }
 
   private static final class Parser extends BuildArgParser {
