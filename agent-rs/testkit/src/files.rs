@@ -40,3 +40,15 @@ pub fn unzip(archive: &Path, folder: &Path) {
             .current_dir(folder),
     );
 }
+
+/// The binary names of the classes in a folder.
+pub fn class_names(folder: &Path) -> Vec<String> {
+    let name = |file: &PathBuf| {
+        let path = file.strip_prefix(folder).ok()?.with_extension("");
+        Some(path.to_str()?.replace('/', "."))
+    };
+    files_under(folder, "class")
+        .iter()
+        .filter_map(name)
+        .collect()
+}

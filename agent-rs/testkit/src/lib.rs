@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use command::{Finished, capture, run};
 pub use compile::{ajc, javac};
-pub use files::{files_under, join_paths, unzip, write_file};
+pub use files::{class_names, files_under, join_paths, unzip, write_file};
 pub use jdk::{Jdk, QUICK, jdk, jdks};
 
 /// The environment variable by which `cargo xtask test --full` asks for the wide matrices.

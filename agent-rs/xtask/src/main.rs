@@ -39,7 +39,7 @@ enum Task {
     Test(test::Options),
     /// Check the formatting and run the linters
     Lint(lint::Options),
-    /// Measure the agent's cost on real test suites, beside JaCoCo's
+    /// Measure the time and memory of each kind of work, beside its peer's
     Bench(bench::Options),
     /// Hold the findings against the truth, and against the papers
     #[command(subcommand)]

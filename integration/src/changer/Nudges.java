@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
@@ -107,6 +108,9 @@ public final class Nudges {
 
   /** Stops at the first failed assertion. */
   private Result tryChange(String output, Plain[] tests) throws Exception {
+    if (Stream.of(tests).noneMatch(it -> it.outputs().contains(output))) {
+      return new Result("unreached", "", "");
+    }
     Result result = new Result("none", "", "");
     Nudge.choose(output);
     try (URLClassLoader loader = loader()) {

@@ -38,6 +38,9 @@ pub const COMMONS_CODEC: Suite = Suite {
     name: "commons-codec",
     coordinates: versions::COMMONS_CODEC,
     libraries: versions::COMMONS_CODEC_TEST_LIBRARIES,
+    // Its POM sets no heap. Tests of gigabytes skip themselves in this one, and in a heap of 6 GB
+    // one of them runs and exhausts it, with no agent.
+    jvm_options: &["-Xmx4g"],
     excluded: Some("PerformanceTest"),
     ..COMMONS_CLI
 };

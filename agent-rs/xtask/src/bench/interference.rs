@@ -1,15 +1,14 @@
 //! What interference costs: twelve advices beside plain enumeration, and its share of a report.
 
-use std::fs::{self, File};
+use std::fs;
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pickglass_integration::{Scratch, command_line};
 use pickglass_testkit::{files_under, jdk, root, run, versions};
 use serde_json::Value;
-use wait4::Wait4;
 
+use super::cost::{Cost, cost_of};
 use super::table::{Figures, Target, of_rounds};
 
 pub const SUITE: &str = "interference";
@@ -24,11 +23,6 @@ const REPORTS: usize = 10;
 enum Language {
     Filters,
     AspectJ,
-}
-
-struct Cost {
-    seconds: f64,
-    mebibytes: f64,
 }
 
 pub fn bench(rounds: usize) -> Result<String> {
@@ -177,18 +171,7 @@ fn measure(java: &mut Command, scratch: &Scratch, is_report: bool) -> Result<Cos
             .args(["interference", "all.cps", "--output"])
             .arg(&scratch.project.output),
     };
-    let log = File::create(scratch.path("output.log"))?;
-    let start = Instant::now();
-    let usage = java.stdout(log.try_clone()?).stderr(log).spawn()?.wait4()?;
-    ensure!(
-        usage.status.success(),
-        "{}",
-        fs::read_to_string(scratch.path("output.log"))?
-    );
-    Ok(Cost {
-        seconds: start.elapsed().as_secs_f64(),
-        mebibytes: usage.rusage.maxrss as f64 / f64::from(1 << 20),
-    })
+    cost_of(scratch, java)
 }
 
 /// The Spring Boot example, with its tests run.

@@ -1,24 +1,23 @@
 //! `cargo xtask bench`: what the agent, `mutate`, interference and contracts cost, each beside its peer.
 
 mod contracts;
+mod cost;
+mod coverage;
 mod interference;
-mod measure;
 mod mutation;
 mod page;
 mod rewriting;
-mod runs;
 mod scaling;
 mod table;
 
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use pickglass_integration::suites::{self, kernel};
 use pickglass_testkit::jdk;
 
-use self::runs::Run;
+use self::coverage::Run;
 use crate::jar;
 use crate::workspace::Workspace;
 
@@ -65,26 +64,10 @@ pub fn bench(workspace: &Workspace, options: &Options) -> Result<()> {
             rewriting::SUITE => rewriting::bench(rounds)?,
             scaling::SUITE => scaling::bench(rounds)?,
             _ if mutation::SUITES.contains(&name) => mutation::bench(name, rounds)?,
-            _ => coverage(name, &options.runs, rounds)?,
+            _ => coverage::bench(name, &options.runs, rounds)?,
         };
         let java = &jdk().version;
         println!("\n{name} on JDK {java}, {cores} cores, {rounds} rounds\n{table}");
     }
     Ok(())
-}
-
-fn coverage(name: &str, chosen: &[Run], rounds: usize) -> Result<String> {
-    let mut checkout = match suites::ALL.iter().find(|suite| suite.name == name) {
-        Some(suite) => suite.check_out(jdk()),
-        None => kernel::check_out(jdk()),
-    };
-    let runs: Vec<_> = (Run::value_variants().iter().copied())
-        .filter(|run| chosen.is_empty() || chosen.contains(run))
-        .filter(|run| run.suits(&checkout))
-        .collect();
-    if runs.is_empty() {
-        return Ok("It has none of the chosen runs".to_owned());
-    }
-    let rounds = (0..rounds).map(|number| measure::round(&mut checkout, &runs, number));
-    Ok(table::render(name, &rounds.collect::<Result<Vec<_>>>()?))
 }

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pickglass_integration::suites::{COMMONS_LANG, Checkout};
-use pickglass_testkit::{files_under, jdk, run};
+use pickglass_testkit::{class_names, jdk, run};
 
-use super::runs::Run;
+use super::cost::{LOG, cost_of, in_turn};
+use super::coverage::Run;
 use super::table::{Target, of_rounds};
 
 pub const SUITE: &str = "rewriting";
@@ -16,19 +17,16 @@ struct Cost {
     classes: f64,
     rewriting: f64,
     starting: f64,
+    mebibytes: f64,
 }
 
 pub fn bench(rounds: usize) -> Result<String> {
     let mut checkout = COMMONS_LANG.check_out(jdk());
-    let analyses = Run::Dataflow.analyses().context("it is a run of ours")?;
-    checkout.scratch.property("analyses", analyses);
+    Run::Dataflow.prepare(&mut checkout);
     let stopwatch = build_stopwatch(&checkout)?;
     of_rounds(rounds, |number| {
         let measure = |run| measure(&checkout, &stopwatch, run);
-        let (ours, theirs) = match number % 2 {
-            0 => (measure(Run::Dataflow)?, measure(Run::Jacoco)?),
-            _ => measure(Run::Jacoco).and_then(|it| Ok((measure(Run::Dataflow)?, it)))?,
-        };
+        let (ours, theirs) = in_turn(number, || measure(Run::Dataflow), || measure(Run::Jacoco))?;
         let speed = |it: &Cost| it.classes / it.rewriting;
         let whole = |it: &Cost| it.classes / (it.rewriting + it.starting);
         Ok(vec![
@@ -44,6 +42,8 @@ pub fn bench(rounds: usize) -> Result<String> {
             ("seconds to start, Pickglass", ours.starting, None),
             ("seconds to start, JaCoCo", theirs.starting, None),
             ("speed with the start", whole(&ours) / whole(&theirs), None),
+            ("peak MiB, Pickglass", ours.mebibytes, None),
+            ("peak MiB, JaCoCo", theirs.mebibytes, None),
         ])
     })
 }
@@ -65,16 +65,14 @@ fn build_stopwatch(checkout: &Checkout) -> Result<PathBuf> {
 }
 
 fn measure(checkout: &Checkout, stopwatch: &Path, agent: Run) -> Result<Cost> {
-    let folder = &checkout.scratch.project.classes[0];
-    let names = files_under(folder, "class").into_iter().filter_map(|file| {
-        let name = file.strip_prefix(folder).ok()?.with_extension("");
-        Some(name.to_str()?.replace('/', ".")).filter(|it| it.starts_with("org."))
-    });
+    let mut names = class_names(&checkout.scratch.project.classes[0]);
+    names.retain(|it| it.starts_with("org."));
     let [first, last] =
         ["first", "last"].map(|it| format!("-javaagent:{}={it}", stopwatch.display()));
     let mut java = checkout.scratch.plain_java();
     let java = java.arg(first).args(agent.jvm_options(checkout)).arg(last);
-    let printed = run(java.arg("Stopwatch").args(names)).stdout;
+    let jvm = cost_of(&checkout.scratch, java.arg("Stopwatch").args(names))?;
+    let printed = fs::read_to_string(checkout.scratch.path(LOG))?;
     let figures = Result::<Vec<f64>, _>::from_iter(printed.split_whitespace().map(str::parse))?;
     let [classes, rewriting, starting] = figures[..] else {
         anyhow::bail!("the stopwatch printed {printed}")
@@ -84,5 +82,6 @@ fn measure(checkout: &Checkout, stopwatch: &Path, agent: Run) -> Result<Cost> {
         classes,
         rewriting,
         starting,
+        mebibytes: jvm.mebibytes,
     })
 }

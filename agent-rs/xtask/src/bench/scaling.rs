@@ -8,7 +8,8 @@ use pickglass_integration::suites::{COMMONS_CLI, Checkout, Status};
 use pickglass_testkit::{jdk, run, write_file};
 use walkdir::WalkDir;
 
-use super::measure::{check_report, cost_of};
+use super::cost::{cost_of, in_turn};
+use super::coverage::check_report;
 use super::table::{Target, of_rounds};
 
 pub const SUITE: &str = "report";
@@ -18,12 +19,9 @@ const COPIES: usize = 8;
 
 pub fn bench(rounds: usize) -> Result<String> {
     let (small, large) = (tested(COPIES)?, tested(10 * COPIES)?);
-    let report = |it: &Checkout| cost_of(it, &mut it.scratch.command("report"));
+    let report = |it: &Checkout| cost_of(&it.scratch, &mut it.scratch.command("report"));
     let table = of_rounds(rounds, |number| {
-        let (one, ten) = match number % 2 {
-            0 => (report(&small)?, report(&large)?),
-            _ => report(&large).and_then(|it| Ok((report(&small)?, it)))?,
-        };
+        let (one, ten) = in_turn(number, || report(&small), || report(&large))?;
         let target = Some(Target::AtMost(12.0));
         Ok(vec![
             ("seconds", one.seconds, None),
@@ -42,7 +40,7 @@ pub fn bench(rounds: usize) -> Result<String> {
             ),
         ])
     })?;
-    check_report(&large, "lines,dataflow,state")?;
+    check_report(&large, &["lines", "dataflow", "state"])?;
     Ok(table)
 }
 

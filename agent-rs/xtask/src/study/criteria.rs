@@ -11,7 +11,7 @@ use super::pool::{self, CLASSES, TESTS_IN_A_CLASS};
 use super::share;
 
 const SUITES: usize = 1000;
-/// The paper's count, which the example's `associations.tsv` has too.
+/// The count of the example's `associations.tsv`.
 const FEASIBLE_PAIRS: usize = 54;
 
 /// Each with the paper's name for it.

@@ -1,6 +1,7 @@
 //! `cargo xtask study`: whether the findings are true, and how they compare with those of the papers.
 
 mod criteria;
+mod kettle;
 mod pool;
 mod shares;
 mod truth;

@@ -1,11 +1,11 @@
 //! A seeded pool of random tests of Kettle, which assert what the unchanged program gave.
 
-use std::fs;
-
 use anyhow::Result;
 use fastrand::Rng;
 use pickglass_integration::Scratch;
-use pickglass_testkit::{files_under, jdk, maven, root, run, versions};
+use pickglass_testkit::run;
+
+use super::kettle::{compile, kettle};
 
 pub const CLASSES: usize = 200;
 /// As in the paper, whose suites are made of whole files.
@@ -22,38 +22,6 @@ const UNKNOWN: &str = "@value";
 /// The class's `main` runs its tests with no framework.
 pub fn class_name(number: usize) -> String {
     format!("kettle.Random{number}Test")
-}
-
-/// Kettle, woven, with none of its own tests.
-pub fn kettle() -> Result<Scratch> {
-    let mut scratch = Scratch::on(jdk());
-    add_sources(&mut scratch, "main/java", "java", Scratch::main_source)?;
-    add_sources(&mut scratch, "main/aspect", "aj", Scratch::main_source)?;
-    let tools = maven::artifact(versions::ASPECTJ_TOOLS);
-    scratch.project.aspectj_tools.push(tools);
-    scratch.with_junit().ajc(&[]);
-    Ok(scratch)
-}
-
-/// Gives it the example's tests, compiled.
-pub fn add_own_tests(scratch: &mut Scratch) -> Result<&Scratch> {
-    add_sources(scratch, "test/java", "java", Scratch::test_source)?;
-    compile(scratch);
-    Ok(scratch)
-}
-
-fn add_sources(
-    scratch: &mut Scratch,
-    folder: &str,
-    extension: &str,
-    add: for<'s> fn(&'s mut Scratch, &str, &str) -> &'s mut Scratch,
-) -> Result<()> {
-    let folder = root().join("integration/kettle/src").join(folder);
-    for file in files_under(&folder, extension) {
-        let name = file.strip_prefix(&folder)?.to_string_lossy();
-        add(scratch, &name, &fs::read_to_string(&file)?);
-    }
-    Ok(())
 }
 
 /// Kettle with the pool as its tests, compiled.
@@ -96,12 +64,6 @@ fn write(scratch: &mut Scratch, classes: impl Iterator<Item = String>) {
         let file = format!("{}.java", class_name(number).replace('.', "/"));
         scratch.test_source(&file, &text);
     }
-}
-
-fn compile(scratch: &Scratch) {
-    let project = &scratch.project;
-    run((jdk().javac(&project.test_classes[0], &project.classpath))
-        .args(files_under(&project.test_sources[0], "java")));
 }
 
 /// JUnit sees one test in it, since a suite takes the class whole.

@@ -5,13 +5,14 @@ use pickglass_integration::mutation::{ANNOTATION_STYLE, CODE_STYLE, SPRING, lang
 use pickglass_testkit::jdk;
 use serde_json::Value;
 
-use super::{pool, share};
+use super::kettle::{add_own_tests, kettle};
+use super::share;
 
 pub fn study() -> Result<()> {
     let mut lang = lang_with_aspects(jdk());
     lang.ajc(&[]).run_junit().succeeded();
-    let mut kettle = pool::kettle()?;
-    pool::add_own_tests(&mut kettle)?.run_junit().succeeded();
+    let mut kettle = kettle()?;
+    add_own_tests(&mut kettle)?.run_junit().succeeded();
     println!(
         "{:28}{:>8}{:>10}{:>12}{:>11}{:>11}{:>13}",
         "", "mutants", "pointcut", "equivalent", "duplicate", "anomalous", "PWIW equiv."

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use pickglass_integration::suites::Suite;
 use pickglass_integration::{Report, changer};
-use pickglass_testkit::{files_under, jdk, join_paths, maven, run, versions};
+use pickglass_testkit::{class_names, jdk, join_paths, maven, run, versions};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -38,6 +38,8 @@ enum Effect {
     None,
     /// No value came out different, as where it was always null.
     Unchanged,
+    /// No test came to it here, though one did in the recorded run.
+    Unreached,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +53,10 @@ pub fn of_suite(suite: Suite, sample: usize) -> Result<()> {
     let mut checkout = suite.check_out(jdk());
     run(&mut checkout.command(&checkout.scratch.agent_options(), &[]));
     checkout.scratch.pickglass("report").succeeded();
-    checkout.scratch.project.jvm_options = checkout.jvm_options();
+    let mut options = checkout.jvm_options();
+    // In the study's own small heap, tests of gigabytes skip themselves.
+    options.retain(|it| !it.starts_with("-Xmx"));
+    checkout.scratch.project.jvm_options = options;
     of_project(&checkout.scratch.project.write(), sample)
 }
 
@@ -77,7 +82,12 @@ pub fn of_project(file: &Path, sample: usize) -> Result<()> {
         );
         chosen.extend(placed.into_iter().take(sample));
     }
+    let outputs = report.outputs().iter();
+    let unmeasured = outputs.filter(|it| it["status"] == "unmeasured").count();
+    println!("{unmeasured} outputs are unmeasured");
     let names = Vec::from_iter(chosen.iter().map(|it| it.1));
+    let shared = names.len() - BTreeSet::from_iter(&names).len();
+    println!("{shared} of those tried share a switch with another");
     let trials = try_changes(&project, &report, folder.path(), &names)?;
     let failing = fs::read_to_string(folder.path().join("failing"))?;
     println!(
@@ -110,7 +120,7 @@ fn add_switches(project: &Project, folder: &Path) -> Result<BTreeSet<String>> {
     Ok(switches)
 }
 
-/// In a wrapped statement, the class file may give a write a later line than the source does.
+/// In a wrapped statement, the class file may give a write another line than the source does.
 fn switch_of<'s>(output: &Value, switches: &'s BTreeSet<String>) -> Option<&'s str> {
     const LONGEST_STATEMENT: u64 = 40;
     let (file, line) = (
@@ -128,7 +138,12 @@ fn switch_of<'s>(output: &Value, switches: &'s BTreeSet<String>) -> Option<&'s s
         (own_name == name && file.ends_with(own_file)).then_some((distance, switch.as_str()))
     });
     let (distance, switch) = distances.min()?;
-    (distance <= LONGEST_STATEMENT).then_some(switch)
+    let furthest = if name == "return" {
+        0
+    } else {
+        LONGEST_STATEMENT
+    };
+    (distance <= furthest).then_some(switch)
 }
 
 fn try_changes(
@@ -193,14 +208,7 @@ fn test_classes(project: &Project, report: &Report) -> Vec<String> {
         .filter_map(|it| it["uniqueId"].as_str());
     let parts =
         BTreeSet::from_iter(ids.flat_map(|it| it.split(['[', ']', ':', '(', ')', '$', '#'])));
-    let names = project.test_classes.iter().flat_map(|folder| {
-        files_under(folder, "class")
-            .into_iter()
-            .filter_map(move |file| {
-                let name = file.strip_prefix(folder).ok()?.with_extension("");
-                Some(name.to_str()?.replace('/', "."))
-            })
-    });
+    let names = project.test_classes.iter().flat_map(|it| class_names(it));
     names.filter(|it| parts.contains(it.as_str())).collect()
 }
 
@@ -235,8 +243,8 @@ fn show_disagreement(project: &Project, output: &Value, trial: &Trial) {
 
 fn show_table(outcomes: &[(&Value, &Trial)]) {
     println!(
-        "\n{:24}{:>10}{:>8}{:>8}{:>8}{:>10}{:>8}",
-        "", "assertion", "crash", "timeout", "none", "unchanged", "agree"
+        "\n{:24}{:>10}{:>8}{:>8}{:>8}{:>10}{:>10}{:>8}{:>10}",
+        "", "assertion", "crash", "timeout", "none", "unchanged", "unreached", "agree", "no crash"
     );
     for (label, status, only_approximate, target) in [
         ("unchecked", "unchecked", false, Some(90.0)),
@@ -245,12 +253,13 @@ fn show_table(outcomes: &[(&Value, &Trial)]) {
     ] {
         let is_in_row =
             |it: &Value| it["status"] == status && (!only_approximate || it["approximate"] == true);
-        let [assertion, crash, timeout, none, unchanged] = [
+        let [assertion, crash, timeout, none, unchanged, unreached] = [
             Effect::Assertion,
             Effect::Crash,
             Effect::Timeout,
             Effect::None,
             Effect::Unchanged,
+            Effect::Unreached,
         ]
         .map(|effect| {
             let fits =
@@ -259,12 +268,13 @@ fn show_table(outcomes: &[(&Value, &Trial)]) {
         });
         let wrong = if status == "checked" { none } else { assertion };
         let agree = 100.0 - share(wrong, assertion + crash + timeout + none);
+        let without_crashes = 100.0 - share(wrong, assertion + none);
         let verdict = target.map_or(String::new(), |least| {
             let verdict = if agree >= least { "met" } else { "MISSED" };
             format!("  at least {least}%: {verdict}")
         });
         println!(
-            "{label:24}{assertion:10}{crash:8}{timeout:8}{none:8}{unchanged:10}{agree:7.1}%{verdict}"
+            "{label:24}{assertion:10}{crash:8}{timeout:8}{none:8}{unchanged:10}{unreached:10}{agree:7.1}%{without_crashes:9.1}%{verdict}"
         );
     }
 }

@@ -9,8 +9,9 @@ use pickglass_integration::mutation::{CODE_STYLE, Fate, apply, lang_with_aspects
 use pickglass_testkit::{capture, jdk, join_paths, maven, versions};
 use serde_json::Value;
 
-use super::super::table::Target;
-use super::{Figures, Ours, seconds};
+use super::{Figures, Ours};
+use crate::bench::cost::cost_of;
+use crate::bench::table::Target;
 
 /// The cold builds take too long to make them all, so a round makes this many, spread evenly.
 const SAMPLE: usize = 8;
@@ -33,11 +34,13 @@ impl Program {
 pub fn round(program: Program, number: usize) -> Result<Figures> {
     let mut scratch = program.sources();
     scratch.ajc(&[]).pickglass("prepare").succeeded();
-    let tests = seconds(scratch.java().args(scratch.junit_arguments()))?;
+    let tests = cost_of(&scratch, scratch.java().args(scratch.junit_arguments()))?.seconds;
     let ours = Ours::run(&scratch, "pointcut,declare,advice")?;
 
     let count = ours.mutants.len();
-    let sample = (0..SAMPLE).map(|at| &ours.mutants[(at * count / SAMPLE + number) % count]);
+    // A cold run of one that hangs would take as long as we cared to wait.
+    let ending = Vec::from_iter(ours.mutants.iter().filter(|it| it["status"] != "timeout"));
+    let sample = (0..SAMPLE).map(|at| ending[(at * ending.len() / SAMPLE + number) % ending.len()]);
     let cold = sample.map(|mutant| cold_seconds(program, &scratch, mutant, &ours.mutants));
     let cold = cold.sum::<Result<f64>>()? / SAMPLE as f64;
     let each = (tests + ours.seconds) / count as f64;
@@ -58,6 +61,7 @@ pub fn round(program: Program, number: usize) -> Result<Figures> {
             cold / each,
             Some(Target::AtLeast(least)),
         ),
+        ("peak MiB of our largest process", ours.mebibytes, None),
         ("seconds of a rerun", ours.rerun_seconds, None),
         (
             "time, rerun / first run",

@@ -9,46 +9,55 @@ use pickglass_integration::Scratch;
 use pickglass_integration::suites::COMMONS_CLI;
 use pickglass_testkit::{capture, jdk};
 
-use super::super::table::Target;
 use super::pit::{self, Verdicts};
-use super::{Figures, Ours, forget, seconds};
+use super::{Figures, Ours, forget};
+use crate::bench::cost::{cost_of, in_turn};
+use crate::bench::table::Target;
 
 pub fn round(number: usize) -> Result<Figures> {
     let checkout = COMMONS_CLI.check_out(jdk());
     let scratch = &checkout.scratch;
     let run_ours = || {
         scratch.pickglass("prepare").succeeded();
-        let tests = seconds(&mut checkout.command(&scratch.agent_options(), &[]))?;
-        let report = seconds(&mut scratch.command("report"))?;
-        Ok::<_, anyhow::Error>((tests, report, Ours::run(scratch, pit::OUR_OPERATORS)?))
+        let tests = cost_of(
+            scratch,
+            &mut checkout.command(&scratch.agent_options(), &[]),
+        )?
+        .seconds;
+        let report = cost_of(scratch, &mut scratch.command("report"))?.seconds;
+        Ok((tests, report, Ours::run(scratch, pit::OUR_OPERATORS)?))
     };
-    let run_pit = || seconds(&mut pit::command(scratch, "org.apache.commons.cli.*"));
-    let ((tests, report, ours), pit_seconds) = match number % 2 {
-        0 => (run_ours()?, run_pit()?),
-        _ => run_pit().and_then(|pit| Ok((run_ours()?, pit)))?,
+    let run_pit = || {
+        cost_of(
+            scratch,
+            &mut pit::command(scratch, "org.apache.commons.cli.*"),
+        )
     };
+    let ((tests, report, ours), pit) = in_turn(number, run_ours, run_pit)?;
     let own = Verdicts::read(&scratch.project.output)?;
     let theirs = Verdicts::read(&scratch.path(pit::OUTPUT))?;
     let (shared, agreeing) = own.compare(&theirs);
     let our_seconds = tests + ours.seconds;
-    let speed = (own.count() as f64 / our_seconds) / (theirs.count() as f64 / pit_seconds);
+    let speed = (own.count() as f64 / our_seconds) / (theirs.count() as f64 / pit.seconds);
     let (mutants, memory) = worker_memory(scratch)?;
     Ok(vec![
         ("mutants, Pickglass", own.count() as f64, None),
         ("mutants, PIT", theirs.count() as f64, None),
         ("mutants that both make", shared as f64, None),
         ("seconds, Pickglass", our_seconds, None),
-        ("seconds, PIT", pit_seconds, None),
+        ("seconds, PIT", pit.seconds, None),
         ("speed, Pickglass / PIT", speed, Some(Target::AtLeast(3.0))),
         (
             "share with the same verdict",
             agreeing as f64 / shared as f64,
             Some(Target::AtLeast(0.98)),
         ),
+        ("peak MiB of our largest process", ours.mebibytes, None),
+        ("peak MiB of PIT's", pit.mebibytes, None),
         ("seconds of state coverage", tests + report, None),
         (
             "time, PIT / state coverage",
-            pit_seconds / (tests + report),
+            pit.seconds / (tests + report),
             None,
         ),
         ("seconds of a rerun", ours.rerun_seconds, None),

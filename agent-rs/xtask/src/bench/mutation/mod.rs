@@ -5,14 +5,12 @@ mod java;
 mod pit;
 
 use std::fs;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pickglass_integration::{Report, Scratch};
-use pickglass_testkit::capture;
 use serde_json::Value;
 
+use super::cost::cost_of;
 use super::table::{Figures, of_rounds};
 
 pub const SUITES: [&str; 3] = ["mutate-exchange", "mutate-lang", "mutate-cli"];
@@ -26,17 +24,10 @@ pub fn bench(name: &str, rounds: usize) -> Result<String> {
     of_rounds(rounds, round)
 }
 
-/// Runs a command that must succeed, and gives its wall time.
-fn seconds(command: &mut Command) -> Result<f64> {
-    let start = Instant::now();
-    let finished = capture(command.stdin(Stdio::null()));
-    ensure!(finished.status.success(), "{finished}");
-    Ok(start.elapsed().as_secs_f64())
-}
-
 /// A run of `mutate` with no history, and the same again.
 struct Ours {
     seconds: f64,
+    mebibytes: f64,
     rerun_seconds: f64,
     mutants: Vec<Value>,
 }
@@ -44,15 +35,21 @@ struct Ours {
 impl Ours {
     fn run(scratch: &Scratch, operators: &str) -> Result<Self> {
         forget(scratch)?;
-        let mutate = || seconds(&mut scratch.command(&format!("mutate --operators {operators}")));
-        let (seconds, rerun_seconds) = (mutate()?, mutate()?);
+        let mutate = || {
+            cost_of(
+                scratch,
+                &mut scratch.command(&format!("mutate --operators {operators}")),
+            )
+        };
+        let (first, rerun) = (mutate()?, mutate()?);
         let mutants = Report::read(&scratch.project.output).mutants().to_vec();
         // A verdict that was never reached would be fast.
         let unjudged = mutants.iter().find(|it| it["status"] == "error");
         ensure!(unjudged.is_none(), "a mutant was not judged: {unjudged:#?}");
         Ok(Self {
-            seconds,
-            rerun_seconds,
+            seconds: first.seconds,
+            mebibytes: first.mebibytes,
+            rerun_seconds: rerun.seconds,
             mutants,
         })
     }

@@ -3,43 +3,40 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use pickglass_integration::suites::{Checkout, Status, kernel};
+use pickglass_integration::suites::{COMMONS_LANG, Checkout, Status, kernel};
 use serde::Deserialize;
 use serde_json::Value;
-use wait4::Wait4;
 
 use super::runs::Run;
+use crate::bench::cost::{Cost, cost_of};
 
-/// What one JVM took.
+/// Commons Lang has tests that end by chance.
+const MOST_FLAKY_TESTS: usize = 25;
+
 #[derive(Clone, Copy, Default)]
-pub struct Cost {
-    pub seconds: f64,
-    /// The peak resident set.
-    pub mebibytes: f64,
+pub struct Measured {
+    pub jvm: Cost,
     /// What `report` then took, where the agent was ours.
     pub report_seconds: f64,
     /// The time within each of the kernel's tests.
     pub part_seconds: [f64; kernel::PARTS.len()],
 }
 
-pub type Round = BTreeMap<Run, Cost>;
+pub type Round = BTreeMap<Run, Measured>;
 
 pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Round> {
-    let mut round = Round::new();
+    let (mut round, mut first) = (Round::new(), None);
     // Taking turns to go first spreads any drift in the machine's speed over all the runs.
     for &run in runs.iter().cycle().skip(number).take(runs.len()) {
-        if let Some(analyses) = run.analyses() {
-            checkout.scratch.property("analyses", analyses);
-            checkout.scratch.pickglass("prepare").succeeded();
-        }
-        let mut cost = cost_of(
-            checkout,
-            &mut checkout.command(&run.jvm_options(checkout), &[]),
-        )?;
+        run.prepare(checkout);
+        let mut command = checkout.command(&run.jvm_options(checkout), &[]);
+        let mut cost = Measured {
+            jvm: cost_of(&checkout.scratch, &mut command)?,
+            ..Measured::default()
+        };
         let outcomes = checkout.outcomes();
         let failed = outcomes.count(Status::Failed);
         eprintln!(
@@ -47,9 +44,17 @@ pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Rou
             checkout.name,
             number + 1,
             run.name(),
-            cost.seconds,
-            cost.mebibytes,
+            cost.jvm.seconds,
+            cost.jvm.mebibytes,
             outcomes.count(Status::Successful),
+        );
+        let differences = first
+            .get_or_insert_with(|| outcomes.clone())
+            .differences(&outcomes);
+        let is_flaky = checkout.name == COMMONS_LANG.name;
+        ensure!(
+            differences.len() <= if is_flaky { MOST_FLAKY_TESTS } else { 0 },
+            "these ended otherwise in the round's first run: {differences:#?}"
         );
         if checkout.name == kernel::NAME {
             ensure!(failed == 0, "the kernel computed a wrong result");
@@ -61,12 +66,12 @@ pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Rou
         }
 
         // An agent that measured nothing would be fast.
-        if let Some(analyses) = run.analyses() {
+        if let Some(analyses) = run.scores() {
             let start = Instant::now();
             checkout.scratch.pickglass("report").succeeded();
             cost.report_seconds = start.elapsed().as_secs_f64();
             check_report(checkout, analyses)?;
-        } else if run == Run::Jacoco {
+        } else if run != Run::Plain {
             fs::remove_file(checkout.scratch.path("jacoco.exec"))
                 .context("JaCoCo recorded nothing")?;
         }
@@ -77,15 +82,14 @@ pub fn round(checkout: &mut Checkout, runs: &[Run], number: usize) -> Result<Rou
 
 /// Keeps only the summary: on Linux a child's peak memory is never less than its parent's was when
 /// it started, and a large report in memory would raise ours.
-pub fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
+pub fn check_report(checkout: &Checkout, analyses: &[&str]) -> Result<()> {
     #[derive(Deserialize)]
     struct Report {
         summary: Value,
     }
     let file = File::open(checkout.scratch.project.output.join("report.json"))?;
     let Report { summary } = serde_json::from_reader(BufReader::new(file))?;
-    // The suites have no aspects, so advice coverage runs and has nothing to report.
-    for analysis in analyses.split(',').filter(|name| *name != "advice") {
+    for analysis in analyses {
         let covered = summary[analysis]["all"]["numerator"].as_u64();
         ensure!(covered > Some(0), "`{analysis}` recorded nothing");
     }
@@ -96,27 +100,4 @@ pub fn check_report(checkout: &Checkout, analyses: &str) -> Result<()> {
         "{unmeasured} of {methods} methods ran without their probes"
     );
     Ok(())
-}
-
-pub fn cost_of(checkout: &Checkout, command: &mut Command) -> Result<Cost> {
-    let log = checkout.scratch.path("target/output.log");
-    let output = File::create(&log)?;
-    command
-        .stdin(Stdio::null())
-        .stdout(output.try_clone()?)
-        .stderr(output);
-    let start = Instant::now();
-    let usage = command.spawn()?.wait4()?;
-    let seconds = start.elapsed().as_secs_f64();
-    ensure!(
-        usage.status.success(),
-        "the JVM failed ({}):\n{}",
-        usage.status,
-        String::from_utf8_lossy(&fs::read(log)?)
-    );
-    Ok(Cost {
-        seconds,
-        mebibytes: usage.rusage.maxrss as f64 / f64::from(1 << 20),
-        ..Cost::default()
-    })
 }
