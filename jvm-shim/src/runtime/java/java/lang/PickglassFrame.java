@@ -106,6 +106,19 @@ public final class PickglassFrame {
     nearness = (byte) Math.max(1, Byte.MAX_VALUE + 1 - depth);
   }
 
+  /** Begins a method that its caller has called by name. */
+  void beginDirectly(int receiver) {
+    tag = NO_CALL;
+    unguarded = false;
+    direct = true;
+    pc = receiver;
+  }
+
+  /** Whether the call that it is making is sure to reach a method with this tag. */
+  boolean names(int method) {
+    return tag == method && model == PickglassModel.DIRECT;
+  }
+
   /** By position from the first operand, as are the next two. Null if there is none. */
   Object object(int position) {
     return position < count && (state & HOLDS) != 0 ? objects[count - 1 - position] : null;

@@ -41,25 +41,38 @@ public final class PickglassTaint {
 
   /** Begins a static method. */
   public static PickglassFrame enter(int tag, int parameters) {
-    PickglassFrame frame = push();
-    PickglassFrame caller = frame.caller;
-    if (caller.tag == tag && caller.model == PickglassModel.DIRECT) {
-      frame.direct = true;
-      frame.pc = 0;
-    } else {
-      PickglassCallbacks.enter(frame, null, tag, parameters);
+    PickglassContext context = PickglassContext.current();
+    int depth = context.depth;
+    PickglassFrame caller = context.frames[depth];
+    // Each load that follows a store here can stall, so all is read first.
+    PickglassFrame frame = caller.callee;
+    if (frame == null || !caller.names(tag)) {
+      return enterSlowly(null, tag, parameters);
     }
-    frame.context.depth = frame.depth;
+    frame.beginDirectly(0);
+    context.depth = depth + 1;
     return frame;
   }
 
   /** Begins an instance method. Its receiver's label goes into all that it does. */
   public static PickglassFrame enter(Object self, int tag, int parameters) {
+    PickglassContext context = PickglassContext.current();
+    int depth = context.depth;
+    PickglassFrame caller = context.frames[depth];
+    PickglassFrame frame = caller.callee;
+    if (frame == null || !caller.names(tag)) {
+      return enterSlowly(self, tag, parameters);
+    }
+    frame.beginDirectly(caller.labels[parameters]);
+    context.depth = depth + 1;
+    return frame;
+  }
+
+  /** Begins a callback, or the first method at its depth. */
+  private static PickglassFrame enterSlowly(Object self, int tag, int parameters) {
     PickglassFrame frame = push();
-    PickglassFrame caller = frame.caller;
-    if (caller.tag == tag && caller.model == PickglassModel.DIRECT) {
-      frame.direct = true;
-      frame.pc = caller.labels[parameters];
+    if (frame.caller.names(tag)) {
+      frame.beginDirectly(self == null ? 0 : frame.caller.labels[parameters]);
     } else {
       PickglassCallbacks.enter(frame, self, tag, parameters);
     }
@@ -129,13 +142,15 @@ public final class PickglassTaint {
   /** Returns a reference. */
   public static void leave(Object value, int label, PickglassFrame frame) {
     PickglassFrame caller = frame.caller;
+    PickglassContext context = frame.context;
+    int depth = frame.depth - 1;
     if (frame.direct) {
-      caller.result = label;
       caller.state |= PickglassFrame.ANSWERED;
+      caller.result = label;
     } else {
       PickglassCallbacks.leave(frame, value, label);
     }
-    frame.context.depth = caller.depth;
+    context.depth = depth;
   }
 
   /** The frame above the running one, which does not count as running until it is filled in. */
